@@ -1,0 +1,1 @@
+//! Lute's compiled IR as typed data.

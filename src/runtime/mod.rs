@@ -1,0 +1,1 @@
+//! Lute's event contract.

@@ -1,0 +1,1 @@
+//! Lowers a `.lute` project to a bundle.
