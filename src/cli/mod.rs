@@ -1,8 +1,71 @@
 //! The command line: the only place where the parts are wired together.
+//!
+//! Each subcommand has a file with its own `Args` and `run`.
+
+mod authoring;
+mod bundle;
+mod doctor;
+mod events;
+mod failure;
+mod manual;
+mod play;
+mod programs;
+mod smoke;
+mod story;
+mod test;
 
 use std::process::ExitCode;
 
+use clap::{Parser, Subcommand};
+
+use failure::{Failure, Outcome};
+
+const ABOUT: &str = "Play and test Lute branching stories in a terminal.\n\
+    With a screen reader, use --plain.";
+
+const EXAMPLES: &str = "\
+Examples:
+  lute-tui --demo                       Play the built-in demo
+  lute-tui my-story                     Play a project or a compiled bundle
+  lute-tui --plain my-story             Play as lines of text, for a screen reader
+  lute-tui --watch first-scene.lute     Play one file and reload it as you edit
+  printf '1\\n2\\n' | lute-tui my-story   Print the transcript of these answers
+
+Exit status: 0 fine, 1 the story failed a test or halted, 2 bad usage or unreadable input.";
+
+#[derive(Parser)]
+#[command(version, about = ABOUT, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    play: play::Args,
+}
+
+/// The help of each command is the documentation of its `Args`.
+#[derive(Subcommand)]
+enum Command {
+    Test(test::Args),
+    Smoke(smoke::Args),
+    Events(events::Args),
+    Bundle(bundle::Args),
+    Doctor(doctor::Args),
+    Completions(manual::CompletionsArgs),
+    Man(manual::ManArgs),
+}
+
 /// Runs the program.
 pub fn main() -> ExitCode {
-    ExitCode::SUCCESS
+    let cli = Cli::parse();
+    let outcome = match cli.command {
+        None => play::run(cli.play),
+        Some(Command::Test(args)) => test::run(args),
+        Some(Command::Smoke(args)) => smoke::run(args),
+        Some(Command::Events(args)) => events::run(args),
+        Some(Command::Bundle(args)) => bundle::run(args),
+        Some(Command::Doctor(args)) => doctor::run(args),
+        Some(Command::Completions(args)) => manual::completions(&args),
+        Some(Command::Man(args)) => manual::man(&args),
+    };
+    outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }
