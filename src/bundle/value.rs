@@ -1,0 +1,90 @@
+//! Literal values and declared types.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+
+use super::{Map, Text};
+
+/// A constant: a default, an attribute of a plugin call or a piece of metadata.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Literal {
+    Text(Text),
+    Bool(bool),
+    Int(i64),
+    Double(f64),
+    List(Vec<Literal>),
+    Map(Map<Literal>),
+    Null,
+}
+
+impl Literal {
+    /// The text, if this is one.
+    pub fn as_str(&self) -> Option<&str> {
+        match self {
+            Self::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// The number, if this is one.
+    pub fn as_f64(&self) -> Option<f64> {
+        match *self {
+            Self::Int(number) => Some(number as f64),
+            Self::Double(number) => Some(number),
+            _ => None,
+        }
+    }
+}
+
+/// Text as it is, anything else as JSON.
+impl fmt::Display for Literal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Text(text) => f.write_str(text),
+            other => f.write_str(&serde_json::to_string(other).map_err(|_| fmt::Error)?),
+        }
+    }
+}
+
+/// The declared type of a payload field, a bridge result or a def's parameter.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum FieldType {
+    Bool,
+    Int,
+    Double,
+    String,
+    NarrativeTime,
+    Enum(Vec<Text>),
+    List(Box<FieldType>),
+    Record(Vec<RecordField>),
+    Map {
+        key: Box<FieldType>,
+        value: Box<FieldType>,
+    },
+    EnumFromOption(Text),
+    ProviderRef(Text),
+    /// A member of the named enum or entity kind.
+    Domain(Text),
+    Entity(Text),
+    SlotId {
+        namespace: Text,
+    },
+    AssetKind(Text),
+}
+
+/// One field of a [`FieldType::Record`].
+#[skip_serializing_none]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct RecordField {
+    pub name: Text,
+    #[serde(rename = "type")]
+    pub ty: FieldType,
+    pub default: Option<Literal>,
+    #[serde(default)]
+    pub required: bool,
+    pub shape: Option<Text>,
+}
