@@ -1,0 +1,1 @@
+//! Plays the game engine's part: what to raise, and when.

@@ -1,0 +1,60 @@
+//! Turns a story's ids into words for the reader.
+
+/// An id as lower-case words: `noticeBoard` and `notice_board` give "notice board".
+pub fn in_words(id: &str) -> String {
+    let mut words = String::with_capacity(id.len() + 4);
+    let mut previous = ' ';
+    for letter in id.chars() {
+        let breaks = matches!(letter, '_' | '-' | '.' | '/')
+            || letter.is_control()
+            || letter.is_whitespace();
+        let starts_word = (letter.is_uppercase()
+            && (previous.is_lowercase() || previous.is_numeric()))
+            || (letter.is_numeric() && previous.is_alphabetic());
+        if (breaks || starts_word) && !words.is_empty() && !words.ends_with(' ') {
+            words.push(' ');
+        }
+        if !breaks {
+            words.extend(letter.to_lowercase());
+        }
+        previous = letter;
+    }
+    words.truncate(words.trim_end().len());
+    words
+}
+
+/// An id as a label: `noticeBoard` gives "Notice board".
+///
+/// ```
+/// assert_eq!(lute_tui::player::humanise("day2_noticeBoard"), "Day 2 notice board");
+/// ```
+pub fn humanise(id: &str) -> String {
+    capitalise(&in_words(id))
+}
+
+pub(crate) fn capitalise(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().map_or_else(String::new, |first| {
+        first.to_uppercase().chain(letters).collect()
+    })
+}
+
+/// An asset id or file name in words, without its folder, kind and extension.
+pub(crate) fn asset_in_words(id: &str) -> String {
+    const KINDS: [&str; 6] = ["bg", "bgm", "cg", "music", "sfx", "video"];
+    const EXTENSIONS: [&str; 11] = [
+        "png", "jpg", "jpeg", "webp", "gif", "ogg", "mp3", "wav", "flac", "m4a", "mp4",
+    ];
+    let is_one_of =
+        |list: &[&str], part: &str| list.iter().any(|known| known.eq_ignore_ascii_case(part));
+    let name = id.rsplit('/').next().unwrap_or(id);
+    let name = name
+        .rsplit_once('.')
+        .filter(|(_, end)| is_one_of(&EXTENSIONS, end))
+        .map_or(name, |(stem, _)| stem);
+    let name = name
+        .split_once('.')
+        .filter(|(kind, _)| is_one_of(&KINDS, kind))
+        .map_or(name, |(_, rest)| rest);
+    in_words(name)
+}
