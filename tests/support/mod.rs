@@ -65,14 +65,22 @@ impl Folder {
     /// The program, run in this folder and with it as home.
     pub fn command(&self) -> Command {
         let mut command = Command::new(BINARY);
-        command.current_dir(self.path()).envs(self.as_home()).env_remove("ACCESSIBLE");
+        command
+            .current_dir(self.path())
+            .envs(self.as_home())
+            .env_remove("ACCESSIBLE");
         command
     }
 
     /// Runs the program here to its end, with `input` piped in.
     pub fn run(&self, args: &[&str], input: &str) -> Ran {
         let mut command = assert_cmd::Command::from_std(self.command());
-        let output = command.args(args).write_stdin(input).timeout(PATIENCE).output().unwrap();
+        let output = command
+            .args(args)
+            .write_stdin(input)
+            .timeout(PATIENCE)
+            .output()
+            .unwrap();
         Ran {
             status: output.status.code(),
             stdout: String::from_utf8(output.stdout).unwrap(),
@@ -93,7 +101,8 @@ pub struct Ran {
 pub fn corpus(relative: &str) -> PathBuf {
     let root = std::env::var_os("LUTE_CORPUS").expect("set LUTE_CORPUS to a checkout of Lute");
     let path = Path::new(&root).join(relative);
-    path.canonicalize().unwrap_or_else(|error| panic!("{}: {error}", path.display()))
+    path.canonicalize()
+        .unwrap_or_else(|error| panic!("{}: {error}", path.display()))
 }
 
 /// Waits until `condition` holds, and fails the test if it never does.
