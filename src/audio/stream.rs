@@ -1,0 +1,74 @@
+//! Decodes a file on a thread of its own, a little ahead of the mixer, so that a slow disk
+//! never holds up the device and a long track is never in memory whole.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::thread;
+
+use super::decode::{Chunk, DecodeError, Decoder, contained};
+use crate::intake::FileProblem;
+
+/// The name of the decoding threads. A panic on one is caught and reported as a damaged
+/// file, so a panic hook should pass it by.
+pub const DECODER_THREAD: &str = "sound decoder";
+
+/// How many chunks wait for the mixer: most of a second, in the usual formats.
+const CHUNKS_AHEAD: usize = 32;
+/// A loop up to this long is repeated from memory instead of being read again.
+const SHORT_LOOP_FRAMES: usize = 8_192;
+
+/// Starts decoding. `report` hears `Ok` once the first frames are ready, and of any failure.
+/// The thread ends with the file, or when the receiver is dropped.
+pub(super) fn start(
+    path: PathBuf,
+    looped: bool,
+    report: impl Fn(Result<(), DecodeError>) + Send + 'static,
+) -> Result<Receiver<Chunk>, DecodeError> {
+    let (sender, receiver) = sync_channel(CHUNKS_AHEAD);
+    thread::Builder::new()
+        .name(DECODER_THREAD.into())
+        .spawn(move || {
+            let ready = || report(Ok(()));
+            if let Err(error) = contained(|| feed(&path, looped, &sender, ready)) {
+                report(Err(error));
+            }
+        })
+        .map_err(FileProblem::Io)?;
+    Ok(receiver)
+}
+
+fn feed(
+    path: &Path,
+    looped: bool,
+    mixer: &SyncSender<Chunk>,
+    ready: impl FnOnce(),
+) -> Result<(), DecodeError> {
+    let mut ready = Some(ready);
+    loop {
+        // Opening again is exact to the frame in every format, which seeking is not.
+        let mut decoder = Decoder::open(path)?;
+        let mut next = Some(decoder.first_chunk()?);
+        let mut lap = Chunk::default();
+        while let Some(chunk) = next {
+            if looped && lap.frames.len() <= SHORT_LOOP_FRAMES {
+                lap.sample_rate = chunk.sample_rate;
+                lap.frames.extend(&chunk.frames);
+            }
+            if mixer.send(chunk).is_err() {
+                return Ok(());
+            }
+            if let Some(ready) = ready.take() {
+                ready();
+            }
+            next = decoder.next_chunk()?;
+        }
+        if !looped {
+            return Ok(());
+        }
+        if let Some(laps @ 1..) = SHORT_LOOP_FRAMES.checked_div(lap.frames.len()) {
+            lap.frames = lap.frames.repeat(laps);
+            while mixer.send(lap.clone()).is_ok() {}
+            return Ok(());
+        }
+    }
+}
