@@ -1,1 +1,8 @@
 //! The full-screen presenter.
+
+pub mod gesture;
+pub mod keys;
+pub mod terminal;
+pub mod text;
+pub mod theme;
+pub mod widgets;
