@@ -1,0 +1,75 @@
+//! Runs a program and measures its time and memory.
+
+use std::fs;
+use std::io::{BufRead, BufReader, Read, Seek};
+use std::process::{Command, Stdio};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crate::Result;
+
+const MEMORY_POLL: Duration = Duration::from_millis(2);
+
+/// A program that ran to a successful end.
+pub struct Run {
+    pub seconds: f64,
+    /// Peak resident memory, where `/proc` tells it.
+    pub peak_bytes: Option<f64>,
+    pub output: String,
+}
+
+/// Runs `command` to its end; a failure carries what it printed.
+pub fn run(command: &mut Command) -> Result<Run> {
+    let mut log = tempfile::tempfile()?;
+    command.stdout(log.try_clone()?).stderr(log.try_clone()?);
+    let started = Instant::now();
+    let mut child = command.spawn().map_err(|error| format!("{command:?}: {error}"))?;
+    let process = child.id();
+    let memory = thread::spawn(move || {
+        let samples = std::iter::from_fn(|| peak_bytes(process));
+        samples.inspect(|_| thread::sleep(MEMORY_POLL)).last()
+    });
+    let status = child.wait()?;
+    let seconds = started.elapsed().as_secs_f64();
+
+    let mut output = String::new();
+    log.rewind()?;
+    log.read_to_string(&mut output)?;
+    if !status.success() {
+        let tail: Vec<_> = output.lines().rev().take(5).collect();
+        return Err(format!("{command:?}: {status}: {tail:?}").into());
+    }
+    let peak_bytes = memory.join().ok().flatten();
+    Ok(Run { seconds, peak_bytes, output })
+}
+
+/// Seconds from launching `command` until it prints a line that holds `text`.
+pub fn until_printed(command: &mut Command, text: &str) -> Result<f64> {
+    let started = Instant::now();
+    let mut child = command.stdout(Stdio::piped()).spawn()?;
+    let mut lines = BufReader::new(child.stdout.as_mut().ok_or("no output")?).lines();
+    let found = lines.any(|line| line.is_ok_and(|line| line.contains(text)));
+    let seconds = started.elapsed().as_secs_f64();
+    child.kill()?;
+    child.wait()?;
+    Ok(found.then_some(seconds).ok_or_else(|| format!("{command:?} never printed {text:?}"))?)
+}
+
+/// The median of `times` measurements.
+pub fn median(times: usize, mut measure: impl FnMut() -> Result<f64>) -> Result<f64> {
+    let samples = (0..times).map(|_| measure()).collect::<Result<_>>()?;
+    percentile(samples, 50)
+}
+
+pub fn percentile(mut samples: Vec<f64>, percent: usize) -> Result<f64> {
+    samples.sort_by(f64::total_cmp);
+    Ok(*samples.get(samples.len() * percent / 100).ok_or("no samples")?)
+}
+
+/// The most memory that a live process has held so far.
+pub fn peak_bytes(process: u32) -> Option<f64> {
+    let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    let field = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+    let kibibytes: f64 = field.trim().strip_suffix(" kB")?.parse().ok()?;
+    Some(kibibytes * 1024.0)
+}
