@@ -2,6 +2,7 @@
 
 pub mod gesture;
 pub mod keys;
+pub mod stage;
 pub mod terminal;
 pub mod text;
 pub mod theme;

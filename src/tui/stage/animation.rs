@@ -54,7 +54,9 @@ impl Playing {
 
     /// The layers that stand for the subject on its way to `after`.
     fn layers(&self, after: Option<&Layer>, progress: f32) -> Vec<Layer> {
-        let Some(subject) = after.or(self.before.as_ref()) else { return Vec::new() };
+        let Some(subject) = after.or(self.before.as_ref()) else {
+            return Vec::new();
+        };
         let origin = subject.origin();
         let gesture = self.motion.gesture(progress, origin);
         let arriving = self.motion.presence(progress, origin[0]);
@@ -82,7 +84,13 @@ impl Playing {
 
 impl Animation {
     pub fn new(canvas: Canvas, tableau: Tableau) -> Self {
-        Self { canvas, tableau, framing: Pose::REST, camera: Pose::REST, playing: Vec::new() }
+        Self {
+            canvas,
+            tableau,
+            framing: Pose::REST,
+            camera: Pose::REST,
+            playing: Vec::new(),
+        }
     }
 
     /// Starts `cue`, which leaves the stage as `after`. Returns how long it plays.
@@ -93,16 +101,30 @@ impl Animation {
         let (subject, before) = match &cue.change {
             StageChange::Background => (Subject::Background, before.background),
             StageChange::Cg => (Subject::Cg, before.cg),
-            StageChange::ActorEnters(id) | StageChange::ActorChanges(id) | StageChange::ActorLeaves(id) => {
+            StageChange::ActorEnters(id)
+            | StageChange::ActorChanges(id)
+            | StageChange::ActorLeaves(id) => {
                 (Subject::Actor(id.clone()), before.actor(id).cloned())
             }
-            StageChange::Camera { focus, framing, transition } => {
+            StageChange::Camera {
+                focus,
+                framing,
+                transition,
+            } => {
                 // A move takes precedence over a transition.
-                if let Some(effect) = transition.as_ref().filter(|_| motion.kind == EffectKind::None) {
+                if let Some(effect) = transition
+                    .as_ref()
+                    .filter(|_| motion.kind == EffectKind::None)
+                {
                     motion = Motion::new(effect, self.canvas);
-                    duration = duration.or(effect.duration.and_then(|s| Duration::try_from_secs_f64(s).ok()));
+                    duration = duration.or(effect
+                        .duration
+                        .and_then(|s| Duration::try_from_secs_f64(s).ok()));
                 }
-                (Subject::Camera(self.aim(focus.as_deref(), *framing, motion)), None)
+                (
+                    Subject::Camera(self.aim(focus.as_deref(), *framing, motion)),
+                    None,
+                )
             }
             StageChange::Vfx => (Subject::Stage(motion.kind), None),
             StageChange::Video | StageChange::Sequence(_) => return Duration::ZERO,
@@ -119,22 +141,39 @@ impl Animation {
             };
             !replaced && playing.progress(now).is_some()
         });
-        self.playing.push(Playing { subject, motion, before, start: now, length });
+        self.playing.push(Playing {
+            subject,
+            motion,
+            before,
+            start: now,
+            length,
+        });
         length
     }
 
     /// Points the camera, and returns where it was.
     fn aim(&mut self, focus: Option<&str>, framing: Option<Framing>, motion: Motion) -> Pose {
-        let focus = focus.and_then(|id| self.tableau.actor(id)).map(|actor| actor.origin()[0]);
-        let x = framing.and_then(|framing| framing.x).map(|x| fraction(x, self.canvas.width));
-        let y = framing.and_then(|framing| framing.y).map(|y| fraction(y, self.canvas.height));
+        let focus = focus
+            .and_then(|id| self.tableau.actor(id))
+            .map(|actor| actor.origin()[0]);
+        let x = framing
+            .and_then(|framing| framing.x)
+            .map(|x| fraction(x, self.canvas.width));
+        let y = framing
+            .and_then(|framing| framing.y)
+            .map(|y| fraction(y, self.canvas.height));
         let pivot = [focus.or(x).unwrap_or(0.5), y.unwrap_or(EYE_LEVEL)];
         if framing.is_some() || focus.is_some() {
-            let zoom = framing.map_or(self.framing.scale, |framing| within(framing.zoom, ZOOM_RANGE));
+            let zoom = framing.map_or(self.framing.scale, |framing| {
+                within(framing.zoom, ZOOM_RANGE)
+            });
             // Drawing back about the eyes would lift everyone off the floor.
             self.framing = Pose::zoomed(zoom, if zoom < 1.0 { [pivot[0], 1.0] } else { pivot });
         }
-        std::mem::replace(&mut self.camera, self.framing.then(motion.destination(pivot)))
+        std::mem::replace(
+            &mut self.camera,
+            self.framing.then(motion.destination(pivot)),
+        )
     }
 
     /// Takes every effect to its end.
@@ -144,11 +183,15 @@ impl Animation {
 
     /// When the last effect ends, if that is after `now`.
     pub fn end(&self, now: Instant) -> Option<Instant> {
-        self.running(now).map(|(playing, _)| playing.start + playing.length).max()
+        self.running(now)
+            .map(|(playing, _)| playing.start + playing.length)
+            .max()
     }
 
     fn running(&self, now: Instant) -> impl Iterator<Item = (&Playing, f32)> {
-        self.playing.iter().filter_map(move |playing| Some((playing, playing.progress(now)?)))
+        self.playing
+            .iter()
+            .filter_map(move |playing| Some((playing, playing.progress(now)?)))
     }
 
     /// The stage once every effect is over.
@@ -167,37 +210,57 @@ impl Animation {
 
     /// Lute's order: background, actors, CG.
     fn scene(&self, running: &[(&Playing, f32)]) -> Scene {
-        let layers_of = |subject: &Subject, layer: Option<&Layer>| {
-            match running.iter().find(|(playing, _)| playing.subject == *subject) {
-                Some((playing, progress)) => playing.layers(layer, *progress),
-                None => layer.cloned().into_iter().collect(),
-            }
+        let layers_of = |subject: &Subject, layer: Option<&Layer>| match running
+            .iter()
+            .find(|(playing, _)| playing.subject == *subject)
+        {
+            Some((playing, progress)) => playing.layers(layer, *progress),
+            None => layer.cloned().into_iter().collect(),
         };
-        let leaving = running.iter().filter_map(|(playing, _)| match &playing.subject {
-            Subject::Actor(id) if self.tableau.actor(id).is_none() => Some((id, None)),
-            _ => None,
-        });
-        let present = self.tableau.actors.iter().map(|(id, layer)| (id, Some(layer)));
-        let actors = leaving.chain(present).flat_map(|(id, layer)| layers_of(&Subject::Actor(id.clone()), layer));
+        let leaving = running
+            .iter()
+            .filter_map(|(playing, _)| match &playing.subject {
+                Subject::Actor(id) if self.tableau.actor(id).is_none() => Some((id, None)),
+                _ => None,
+            });
+        let present = self
+            .tableau
+            .actors
+            .iter()
+            .map(|(id, layer)| (id, Some(layer)));
+        let actors = leaving
+            .chain(present)
+            .flat_map(|(id, layer)| layers_of(&Subject::Actor(id.clone()), layer));
 
         let (camera, jolt) = (self.camera(running), jolt(running));
         let mut layers = layers_of(&Subject::Background, self.tableau.background.as_ref());
         layers.extend(actors.map(|actor| actor.posed(camera)));
         layers.extend(layers_of(&Subject::Cg, self.tableau.cg.as_ref()));
-        let motions = running.iter().map(|(playing, progress)| (playing.motion, *progress));
+        let motions = running
+            .iter()
+            .map(|(playing, progress)| (playing.motion, *progress));
         Scene {
             layers: layers.iter().map(|layer| layer.posed(jolt)).collect(),
-            blur: motions.clone().map(|(motion, progress)| motion.blur(progress)).fold(0.0, f32::max),
-            wash: motions.rev().find_map(|(motion, progress)| motion.wash(progress)),
+            blur: motions
+                .clone()
+                .map(|(motion, progress)| motion.blur(progress))
+                .fold(0.0, f32::max),
+            wash: motions
+                .rev()
+                .find_map(|(motion, progress)| motion.wash(progress)),
         }
     }
 
     fn camera(&self, running: &[(&Playing, f32)]) -> Pose {
-        let moving = running.iter().find_map(|(playing, progress)| match playing.subject {
-            Subject::Camera(from) => Some((from, playing.motion, *progress)),
-            _ => None,
-        });
-        let Some((from, motion, progress)) = moving else { return self.camera };
+        let moving = running
+            .iter()
+            .find_map(|(playing, progress)| match playing.subject {
+                Subject::Camera(from) => Some((from, playing.motion, *progress)),
+                _ => None,
+            });
+        let Some((from, motion, progress)) = moving else {
+            return self.camera;
+        };
         match motion.out_and_back(progress) {
             Some(hiding) if progress < 0.5 => from.then(hiding),
             Some(showing) => self.camera.then(showing),
@@ -208,13 +271,17 @@ impl Animation {
 
 /// A shaken camera moves the background too: in half-blocks, the actors alone barely show it.
 fn jolt(running: &[(&Playing, f32)]) -> Pose {
-    running.iter().fold(Pose::REST, |pose, (playing, progress)| {
-        let motion = playing.motion;
-        let gesture = motion.gesture(*progress, CENTRE);
-        match (&playing.subject, motion.kind) {
-            (Subject::Stage(_), _) => pose.then(motion.out_and_back(*progress).unwrap_or(gesture)),
-            (Subject::Camera(_), EffectKind::Shake | EffectKind::Hop) => pose.then(gesture),
-            _ => pose,
-        }
-    })
+    running
+        .iter()
+        .fold(Pose::REST, |pose, (playing, progress)| {
+            let motion = playing.motion;
+            let gesture = motion.gesture(*progress, CENTRE);
+            match (&playing.subject, motion.kind) {
+                (Subject::Stage(_), _) => {
+                    pose.then(motion.out_and_back(*progress).unwrap_or(gesture))
+                }
+                (Subject::Camera(_), EffectKind::Shake | EffectKind::Hop) => pose.then(gesture),
+                _ => pose,
+            }
+        })
 }

@@ -21,7 +21,12 @@ const GRAIN_COST: f32 = 0.03;
 /// Turns `image`, two pixels to a cell, into cells at the origin.
 pub fn half_blocks(image: &RgbImage, depth: ColorDepth) -> Buffer {
     let side = |pixels: u32| u16::try_from(pixels).unwrap_or(u16::MAX);
-    let mut cells = Buffer::empty(Rect::new(0, 0, side(image.width()), side(image.height() / 2)));
+    let mut cells = Buffer::empty(Rect::new(
+        0,
+        0,
+        side(image.width()),
+        side(image.height() / 2),
+    ));
     let mut palette = Palette::of(depth);
     for at in cells.area.positions() {
         let halves = [0, 1].map(|half| Rgb(image[(at.x.into(), u32::from(at.y) * 2 + half)].0));
@@ -36,7 +41,11 @@ pub fn half_blocks(image: &RgbImage, depth: ColorDepth) -> Buffer {
 /// A cell of one colour is a space, which costs fewer bytes and leaves no seam.
 fn halved([upper, lower]: [Color; 2]) -> Cell {
     // Fonts often leave a gap above a block, and seldom below one.
-    if upper == lower { inked(" ", Color::Reset, upper) } else { inked("▄", lower, upper) }
+    if upper == lower {
+        inked(" ", Color::Reset, upper)
+    } else {
+        inked("▄", lower, upper)
+    }
 }
 
 fn inked(symbol: &'static str, ink: Color, paper: Color) -> Cell {
@@ -53,12 +62,20 @@ impl Look {
     fn of(Rgb(color): Rgb) -> Self {
         let [red, green, blue] = color.map(f32::from);
         let brightness = 0.3 * red + 0.59 * green + 0.11 * blue;
-        Self([brightness, 0.7 * (red - brightness), 0.55 * (blue - brightness)])
+        Self([
+            brightness,
+            0.7 * (red - brightness),
+            0.55 * (blue - brightness),
+        ])
     }
 
     /// The square of the distance.
     fn error(self, other: Self) -> f32 {
-        let [a, b, c] = [self.0[0] - other.0[0], self.0[1] - other.0[1], self.0[2] - other.0[2]];
+        let [a, b, c] = [
+            self.0[0] - other.0[0],
+            self.0[1] - other.0[1],
+            self.0[2] - other.0[2],
+        ];
         a * a + b * b + c * c
     }
 
@@ -89,26 +106,46 @@ struct Palette {
 
 impl Palette {
     fn of(depth: ColorDepth) -> Option<Self> {
-        let paint = |color, channels| Paint { color, look: Look::of(Rgb(channels)) };
+        let paint = |color, channels| Paint {
+            color,
+            look: Look::of(Rgb(channels)),
+        };
         let paints = match depth {
             ColorDepth::True => return None,
-            ColorDepth::Ansi256 => (16..=255).map(|index| paint(Color::Indexed(index), indexed_look(index))).collect(),
+            ColorDepth::Ansi256 => (16..=255)
+                .map(|index| paint(Color::Indexed(index), indexed_look(index)))
+                .collect(),
             ColorDepth::Ansi16 | ColorDepth::None => {
-                let looks = BASIC_LOOKS.map(u32::to_be_bytes).map(|[_, channels @ ..]| channels);
-                ANSI_COLORS.into_iter().zip(looks).map(|(color, look)| paint(color, look)).collect()
+                let looks = BASIC_LOOKS
+                    .map(u32::to_be_bytes)
+                    .map(|[_, channels @ ..]| channels);
+                ANSI_COLORS
+                    .into_iter()
+                    .zip(looks)
+                    .map(|(color, look)| paint(color, look))
+                    .collect()
             }
         };
-        Some(Self { paints, matches: FxHashMap::default() })
+        Some(Self {
+            paints,
+            matches: FxHashMap::default(),
+        })
     }
 
     /// Two flat halves or one shade, whichever is nearer to `halves`.
     fn cell(&mut self, halves: [Rgb; 2]) -> Cell {
         let wanted = halves.map(Look::of);
-        let miss = |[upper, lower]: [Look; 2]| (wanted[0].error(upper) + wanted[1].error(lower)) / 2.0;
+        let miss =
+            |[upper, lower]: [Look; 2]| (wanted[0].error(upper) + wanted[1].error(lower)) / 2.0;
         let flat = halves.map(|half| self.find(half).nearest);
-        let mean = Rgb([0, 1, 2].map(|channel| halves[0].0[channel].midpoint(halves[1].0[channel])));
+        let mean =
+            Rgb([0, 1, 2].map(|channel| halves[0].0[channel].midpoint(halves[1].0[channel])));
         match &self.find(mean).shade {
-            Some((cell, look, grain)) if miss([*look; 2]) + grain < miss(flat.map(|paint| paint.look)) => cell.clone(),
+            Some((cell, look, grain))
+                if miss([*look; 2]) + grain < miss(flat.map(|paint| paint.look)) =>
+            {
+                cell.clone()
+            }
             _ => halved(flat.map(|paint| paint.color)),
         }
     }
@@ -116,17 +153,30 @@ impl Palette {
     fn find(&mut self, Rgb(color): Rgb) -> &Match {
         // Colours this close are matched alike, which keeps the searches few.
         let color = color.map(|channel| channel & !3 | 2);
-        self.matches.entry(color).or_insert_with(|| best_match(&self.paints, Look::of(Rgb(color))))
+        self.matches
+            .entry(color)
+            .or_insert_with(|| best_match(&self.paints, Look::of(Rgb(color))))
     }
 }
 
 fn best_match(paints: &[Paint], wanted: Look) -> Match {
-    let black = Paint { color: Color::Black, look: Look([0.0; 3]) };
-    let nearest = cheapest(paints.iter().copied(), |paint| paint.look.error(wanted)).unwrap_or(black);
-    let shades = paints.iter().flat_map(|ink| SHADES.map(|(symbol, share)| (ink, symbol, share)));
+    let black = Paint {
+        color: Color::Black,
+        look: Look([0.0; 3]),
+    };
+    let nearest =
+        cheapest(paints.iter().copied(), |paint| paint.look.error(wanted)).unwrap_or(black);
+    let shades = paints
+        .iter()
+        .flat_map(|ink| SHADES.map(|(symbol, share)| (ink, symbol, share)));
     let shades = shades.map(|(ink, symbol, share)| {
         let grain = GRAIN_COST * nearest.look.error(ink.look);
-        (symbol, ink.color, nearest.look.towards(ink.look, share), grain)
+        (
+            symbol,
+            ink.color,
+            nearest.look.towards(ink.look, share),
+            grain,
+        )
     });
     let shade = cheapest(shades, |(_, _, look, grain)| look.error(wanted) + grain)
         .filter(|(_, ink, ..)| *ink != nearest.color)
@@ -136,7 +186,9 @@ fn best_match(paints: &[Paint], wanted: Look) -> Match {
 
 fn cheapest<T>(items: impl Iterator<Item = T>, cost: impl Fn(&T) -> f32) -> Option<T> {
     let costed = items.map(|item| (cost(&item), item));
-    costed.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, item)| item)
+    costed
+        .min_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, item)| item)
 }
 
 /// The colour cube from 16, then the greys from 232.

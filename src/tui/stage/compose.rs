@@ -31,7 +31,9 @@ pub fn compose<P: AsRef<Picture>>(
         }
     }
     if scene.blur > 0.0 {
-        frame = DynamicImage::from(frame).fast_blur(scene.blur.mul_add(width as f32, 0.5)).into_rgb8();
+        frame = DynamicImage::from(frame)
+            .fast_blur(scene.blur.mul_add(width as f32, 0.5))
+            .into_rgb8();
     }
     if let Some(wash) = scene.wash {
         lay_wash(&mut frame, wash);
@@ -43,7 +45,9 @@ pub fn compose<P: AsRef<Picture>>(
 fn corners(layer: &Layer, [width, height]: [f32; 2], canvas: Canvas) -> [[f32; 2]; 2] {
     let (width, height) = (width / canvas.width as f32, height / canvas.height as f32);
     let (fit, scale, above_origin) = match layer.place {
-        Place::Fitted(layout) if layout.fit == Fit::Cover => (1.0 / width.min(height), layout.scale, 0.5),
+        Place::Fitted(layout) if layout.fit == Fit::Cover => {
+            (1.0 / width.min(height), layout.scale, 0.5)
+        }
         Place::Fitted(layout) => (1.0 / width.max(height), layout.scale, 0.5),
         Place::Standing(anchor) => (within(height, SPRITE_HEIGHT) / height, anchor.scale, 1.0),
     };
@@ -57,11 +61,16 @@ fn corners(layer: &Layer, [width, height]: [f32; 2], canvas: Canvas) -> [[f32; 2
 fn draw(frame: &mut RgbImage, picture: &Picture, layer: &Layer, canvas: Canvas) {
     let [[left, top], [right, bottom]] = corners(layer, picture.size, canvas);
     let (width, height) = frame.dimensions();
-    let Some(image) = picture.level_for((right - left) * width as f32) else { return };
+    let Some(image) = picture.level_for((right - left) * width as f32) else {
+        return;
+    };
     let columns = footprints(left..right, width, image.width());
     for row in footprints(top..bottom, height, image.height()) {
         for column in &columns {
-            let at = [column.pixel as f32 / width as f32, row.pixel as f32 / height as f32];
+            let at = [
+                column.pixel as f32 / width as f32,
+                row.pixel as f32 / height as f32,
+            ];
             if shows(layer.pose.mask, at) {
                 let color = average(image, column, &row);
                 blend(&mut frame[(column.pixel, row.pixel)].0, color, layer.pose);
@@ -88,10 +97,16 @@ fn footprints(span: Range<f32>, target: u32, source: u32) -> Vec<Footprint> {
     let visible = start as u32..((start + length) as u32).min(target);
     let footprint = |pixel| {
         let centre = (pixel as f32 + 0.5 - start) * step;
-        let (from, to) = ((centre - reach).max(0.0), (centre + reach).min(source as f32));
+        let (from, to) = (
+            (centre - reach).max(0.0),
+            (centre + reach).min(source as f32),
+        );
         let share = |part: usize| (to.min(part as f32 + 1.0) - from.max(part as f32)) / (to - from);
         let parts = (from as usize..to.ceil() as usize).map(|part| (part, share(part)));
-        Footprint { pixel, parts: parts.collect() }
+        Footprint {
+            pixel,
+            parts: parts.collect(),
+        }
     };
     visible.map(footprint).collect()
 }
@@ -121,7 +136,9 @@ fn blend(under: &mut [u8; 3], over: [f32; 4], pose: Pose) {
 fn shows(mask: Mask, [x, y]: [f32; 2]) -> bool {
     match mask {
         Mask::Whole => true,
-        Mask::Window([left, top], [right, bottom]) => (left..right).contains(&x) && (top..bottom).contains(&y),
+        Mask::Window([left, top], [right, bottom]) => {
+            (left..right).contains(&x) && (top..bottom).contains(&y)
+        }
         Mask::Speckle(share) => {
             let grain = ((x * GRAINS) as u64) << 32 | (y * GRAINS / 2.0) as u64;
             fastrand::Rng::with_seed(grain).f32() < share
@@ -132,6 +149,10 @@ fn shows(mask: Mask, [x, y]: [f32; 2]) -> bool {
 fn lay_wash(frame: &mut RgbImage, Wash { color, strength }: Wash) {
     let [red, green, blue] = color.0.map(f32::from);
     for pixel in frame.pixels_mut() {
-        blend(&mut pixel.0, [red, green, blue, 255.0], Pose::faded(strength));
+        blend(
+            &mut pixel.0,
+            [red, green, blue, 255.0],
+            Pose::faded(strength),
+        );
     }
 }

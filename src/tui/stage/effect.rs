@@ -152,7 +152,11 @@ pub fn ease(progress: f32) -> f32 {
 
 /// The bindings give no unit for `x` and `y`: up to 1 is a fraction, and more is pixels.
 pub fn fraction(value: f32, pixels: u32) -> f32 {
-    let value = if value.abs() > 1.0 { value / pixels as f32 } else { value };
+    let value = if value.abs() > 1.0 {
+        value / pixels as f32
+    } else {
+        value
+    };
     within(value, (-1.0, 1.0))
 }
 

@@ -56,13 +56,32 @@ pub struct Graphics {
     sixel_colors: u32,
 }
 
+/// How this terminal will be sent pictures, as far as the environment tells.
+pub fn describe_graphics() -> &'static str {
+    let graphics = Graphics::detect();
+    match (graphics.protocol, graphics.question) {
+        (Some(PixelProtocol::Kitty), _) => "kitty graphics",
+        (Some(PixelProtocol::Sixel), _) => "sixel",
+        (Some(PixelProtocol::Iterm2), _) => "iTerm2 inline images",
+        (None, Some(ASK_KITTY)) => "kitty graphics if the terminal agrees, else half-blocks",
+        (None, Some(_)) => "sixel if the terminal offers it, else half-blocks",
+        (None, None) => "half-blocks",
+    }
+}
+
 impl Graphics {
+    pub fn detect() -> Self {
+        Self::from_environment(|name| std::env::var(name).unwrap_or_default())
+    }
+
     /// Starts from the environment's `variable`s, which are empty when unset.
     pub fn from_environment(variable: impl Fn(&str) -> String) -> Self {
         let term = variable("TERM");
         let program = variable("TERM_PROGRAM") + &variable("LC_TERMINAL");
         // A multiplexer answers for itself, not for the terminal that it is shown in.
-        let multiplexed = ["TMUX", "STY", "ZELLIJ"].iter().any(|name| !variable(name).is_empty())
+        let multiplexed = ["TMUX", "STY", "ZELLIJ"]
+            .iter()
+            .any(|name| !variable(name).is_empty())
             || ["tmux", "screen"].iter().any(|name| term.starts_with(name));
         let (protocol, question) = match variable(OVERRIDE).to_lowercase().as_str() {
             "halfblocks" => (None, None),
@@ -72,10 +91,18 @@ impl Graphics {
             _ if multiplexed || term == "linux" => (None, None),
             // Others answer kitty's query too, but lack the placeholders that are used here.
             _ if term.contains("kitty") || term.contains("ghostty") => (None, Some(ASK_KITTY)),
-            _ if SPEAKS_ITERM2.iter().any(|name| program.contains(name)) => (Some(PixelProtocol::Iterm2), Some("")),
+            _ if SPEAKS_ITERM2.iter().any(|name| program.contains(name)) => {
+                (Some(PixelProtocol::Iterm2), Some(""))
+            }
             _ => (None, Some(ASK_SIXEL)),
         };
-        Self { protocol, question, cell: None, max_size: [MAX_KEPT_SIDE; 2], sixel_colors: SIXEL_COLORS }
+        Self {
+            protocol,
+            question,
+            cell: None,
+            max_size: [MAX_KEPT_SIDE; 2],
+            sixel_colors: SIXEL_COLORS,
+        }
     }
 
     pub fn query(&self) -> Option<String> {
@@ -84,17 +111,23 @@ impl Graphics {
 
     /// Learns from one whole reply. Any other sequence is ignored.
     pub fn hear(&mut self, reply: &[u8]) {
-        let (Ok(reply), Some(question)) = (str::from_utf8(reply), self.question) else { return };
+        let (Ok(reply), Some(question)) = (str::from_utf8(reply), self.question) else {
+            return;
+        };
         if question == ASK_KITTY && reply.starts_with(KITTY_AGREES) {
             self.protocol = Some(PixelProtocol::Kitty);
         }
-        let Some(parameters) = reply.strip_prefix("\x1b[") else { return };
-        let numbers = parameters.trim_matches(|c: char| !c.is_ascii_digit()).split(';');
+        let Some(parameters) = reply.strip_prefix("\x1b[") else {
+            return;
+        };
+        let numbers = parameters
+            .trim_matches(|c: char| !c.is_ascii_digit())
+            .split(';');
         let numbers: Vec<u32> = numbers.map_while(|number| number.parse().ok()).collect();
         match (reply.chars().last(), numbers.as_slice()) {
             (Some('t'), &[6, height, width]) => self.set_cell([width, height]),
             (Some('S'), &[1, 0, colors]) => self.sixel_colors = colors,
-            (Some('S'), &[2, 0, width @ 1.., height @ 1..]) => {
+            (Some('S'), &[2, 0, width @ (1..), height @ (1..)]) => {
                 self.max_size = [width, height].map(|side| side.min(MAX_KEPT_SIDE));
             }
             (Some('c'), [_, features @ ..]) if question == ASK_SIXEL && features.contains(&4) => {
@@ -123,7 +156,10 @@ impl Graphics {
 
     /// How to show real pixels, once enough is known.
     pub fn pixels(&self) -> Option<Pixels> {
-        Some(Pixels { protocol: self.protocol?, cell: self.cell? })
+        Some(Pixels {
+            protocol: self.protocol?,
+            cell: self.cell?,
+        })
     }
 
     /// The most pixels across and down that a picture may have.
@@ -136,7 +172,11 @@ impl Pixels {
     /// The size of the picture that fills `cells` and spills into no other.
     pub fn size_of(self, cells: Size) -> [u32; 2] {
         let height = u32::from(cells.height) * self.cell[1];
-        let spill = if self.protocol == PixelProtocol::Sixel { height % SIXEL_BAND } else { 0 };
+        let spill = if self.protocol == PixelProtocol::Sixel {
+            height % SIXEL_BAND
+        } else {
+            0
+        };
         [u32::from(cells.width) * self.cell[0], height - spill]
     }
 
@@ -148,7 +188,9 @@ impl Pixels {
         let id = 16 + (std::process::id() % 240) as u8;
         let image = image.into();
         let protocol = match self.protocol {
-            PixelProtocol::Kitty => Kitty::new(image, size, id.into(), false, true, false).map(Protocol::Kitty),
+            PixelProtocol::Kitty => {
+                Kitty::new(image, size, id.into(), false, true, false).map(Protocol::Kitty)
+            }
             PixelProtocol::Sixel => Sixel::new(image, size, false).map(Protocol::Sixel),
             PixelProtocol::Iterm2 => Iterm2::new(image, size, false).map(Protocol::ITerm2),
         };
@@ -172,15 +214,22 @@ mod tests {
     fn protocol(environment: &[(&str, &str)], replies: &[&str]) -> Option<PixelProtocol> {
         let mut graphics = Graphics::from_environment(|name| {
             let found = environment.iter().find(|(key, _)| *key == name);
-            found.map(|(_, value)| (*value).to_owned()).unwrap_or_default()
+            found
+                .map(|(_, value)| (*value).to_owned())
+                .unwrap_or_default()
         });
-        replies.iter().for_each(|reply| graphics.hear(reply.as_bytes()));
+        replies
+            .iter()
+            .for_each(|reply| graphics.hear(reply.as_bytes()));
         graphics.pixels().map(|pixels| pixels.protocol)
     }
 
     #[test]
     fn sixel_needs_the_feature_a_cell_size_and_enough_colours() {
-        assert_eq!(protocol(&[], &[CELL, HAS_SIXEL]), Some(PixelProtocol::Sixel));
+        assert_eq!(
+            protocol(&[], &[CELL, HAS_SIXEL]),
+            Some(PixelProtocol::Sixel)
+        );
         assert_eq!(protocol(&[], &[HAS_SIXEL]), None);
         assert_eq!(protocol(&[], &["\x1b[6;0;0t", HAS_SIXEL]), None);
         assert_eq!(protocol(&[], &[CELL, "\x1b[?4;6c"]), None);
@@ -191,12 +240,19 @@ mod tests {
     fn kitty_is_used_once_it_agrees() {
         let kitty = [("TERM", "xterm-kitty")];
         assert_eq!(protocol(&kitty, &[CELL]), None);
-        assert_eq!(protocol(&kitty, &[CELL, "\x1b_Gi=31;OK\x1b\\"]), Some(PixelProtocol::Kitty));
+        assert_eq!(
+            protocol(&kitty, &[CELL, "\x1b_Gi=31;OK\x1b\\"]),
+            Some(PixelProtocol::Kitty)
+        );
     }
 
     #[test]
     fn a_multiplexer_gets_half_blocks_unless_told_otherwise() {
-        let tmux = [("TERM", "tmux-256color"), ("LC_TERMINAL", "iTerm2"), (OVERRIDE, "sixel")];
+        let tmux = [
+            ("TERM", "tmux-256color"),
+            ("LC_TERMINAL", "iTerm2"),
+            (OVERRIDE, "sixel"),
+        ];
         assert_eq!(protocol(&tmux[..2], &[CELL, HAS_SIXEL]), None);
         assert_eq!(protocol(&tmux[1..2], &[CELL]), Some(PixelProtocol::Iterm2));
         assert_eq!(protocol(&tmux, &[CELL]), Some(PixelProtocol::Sixel));

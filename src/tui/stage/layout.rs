@@ -20,12 +20,19 @@ pub fn fit(canvas: Canvas, area: Rect, cell: [u32; 2], max_size: [u32; 2]) -> Re
         let wanted = canvas[axis] as f32 * across.min(down) / cell[axis] as f32;
         (wanted.round() as u16).min(room[axis] as u16)
     });
-    Rect::new(area.x + (area.width - width) / 2, area.y + (area.height - height) / 2, width, height)
+    Rect::new(
+        area.x + (area.width - width) / 2,
+        area.y + (area.height - height) / 2,
+        width,
+        height,
+    )
 }
 
 /// Copies `cells` over `area`, repeating or dropping some if the sizes differ.
 pub fn stretch(cells: &Buffer, area: Rect, buffer: &mut Buffer) {
-    let scaled = |offset: u16, from: u16, to: u16| (u32::from(offset) * u32::from(to) / u32::from(from)) as u16;
+    let scaled = |offset: u16, from: u16, to: u16| {
+        (u32::from(offset) * u32::from(to) / u32::from(from)) as u16
+    };
     for at in area.intersection(buffer.area).positions() {
         let x = scaled(at.x - area.x, area.width, cells.area.width);
         let y = scaled(at.y - area.y, area.height, cells.area.height);

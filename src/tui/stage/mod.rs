@@ -25,6 +25,8 @@ use std::time::{Duration, Instant};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
+pub use graphics::describe_graphics;
+pub use picture::{PictureError, check_picture};
 pub use scene::Wash;
 pub use thumbnail::Thumbnail;
 
@@ -94,7 +96,11 @@ impl Stage {
     /// `wake` is called from another thread when there is something new to draw.
     pub fn new(options: StageOptions, wake: impl Fn() + Send + 'static) -> Self {
         let has_area = options.canvas.width > 0 && options.canvas.height > 0;
-        let canvas = if has_area { options.canvas } else { Canvas::default() };
+        let canvas = if has_area {
+            options.canvas
+        } else {
+            Canvas::default()
+        };
         Self {
             canvas,
             files: Files::new(options.assets),
@@ -103,7 +109,7 @@ impl Stage {
             poster: None,
             sequence: None,
             held_until: None,
-            graphics: Graphics::from_environment(|name| std::env::var(name).unwrap_or_default()),
+            graphics: Graphics::detect(),
             pacing: Pacing::new(options.remote),
             reduced_motion: false,
             covered: false,
@@ -163,7 +169,10 @@ impl Stage {
 
     /// Starts decoding pictures that are about to be shown.
     pub fn prepare(&mut self, files: &[String]) {
-        let sources = files.iter().take(LOOK_AHEAD).filter_map(|file| self.files.find(file));
+        let sources = files
+            .iter()
+            .take(LOOK_AHEAD)
+            .filter_map(|file| self.files.find(file));
         self.worker.send(Job::Prepare(sources.collect()));
     }
 
@@ -219,25 +228,40 @@ impl Stage {
     pub fn film(&self, now: Instant) -> Option<&str> {
         let sequence = self.sequence.as_ref().filter(|(_, end)| now < *end);
         let video = self.view.video.as_ref().map(|video| &video.label);
-        sequence.map(|(label, _)| label).or(video).map(String::as_str)
+        sequence
+            .map(|(label, _)| label)
+            .or(video)
+            .map(String::as_str)
     }
 
     /// The shake, flash or tint of this moment, for a layout without pictures.
     pub fn text_effect(&self, now: Instant) -> TextEffect {
         let shift = (self.animation.jolt(now).apply([0.5, 0.5])[0] - 0.5) * 100.0;
-        TextEffect { shift: shift.round().clamp(-2.0, 2.0) as i16, wash: self.animation.at(now).wash }
+        TextEffect {
+            shift: shift.round().clamp(-2.0, 2.0) as i16,
+            wash: self.animation.at(now).wash,
+        }
     }
 
     /// When the stage next changes by itself. Never, while it is at rest.
     pub fn next_frame(&self, now: Instant) -> Option<Instant> {
         let step = self.frame_interval().map(|interval| now + interval);
-        let effect = self.animation.end(now).map(|end| step.map_or(end, |step| step.min(end)));
+        let effect = self
+            .animation
+            .end(now)
+            .map(|end| step.map_or(end, |step| step.min(end)));
         let card = self.sequence.as_ref().map(|(_, end)| *end);
-        [effect, card, self.held_until].into_iter().flatten().filter(|&moment| moment > now).min()
+        [effect, card, self.held_until]
+            .into_iter()
+            .flatten()
+            .filter(|&moment| moment > now)
+            .min()
     }
 
     fn pixels(&self) -> Option<Pixels> {
-        self.graphics.pixels().filter(|_| self.pacing.allows_pixels())
+        self.graphics
+            .pixels()
+            .filter(|_| self.pacing.allows_pixels())
     }
 
     fn frame_interval(&self) -> Option<Duration> {
@@ -254,10 +278,18 @@ impl Stage {
 
     /// Draws the latest finished picture, and orders a new one if the stage has changed.
     pub fn render(&mut self, mut area: Rect, buffer: &mut Buffer, now: Instant) {
-        if self.shown.is_none() || self.ordered.as_ref().is_some_and(|(order, _)| order.size != self.fit(area).as_size()) {
+        if self.shown.is_none()
+            || self
+                .ordered
+                .as_ref()
+                .is_some_and(|(order, _)| order.size != self.fit(area).as_size())
+        {
             self.graphics.measure_window();
         }
-        let film = self.film(now).filter(|_| self.poster.is_none()).map(str::to_owned);
+        let film = self
+            .film(now)
+            .filter(|_| self.poster.is_none())
+            .map(str::to_owned);
         let pixels = self.pixels().filter(|_| !self.covered && film.is_none());
         // Real pixels on the last row would scroll the screen.
         if pixels.is_some() && self.fit(area).bottom() >= buffer.area.bottom() {
@@ -294,10 +326,16 @@ impl Stage {
         };
         let scene = match &self.poster {
             Some(poster) => Scene::of(poster.clone()),
-            None if self.animation.end(now).is_none() || self.frame_interval().is_none() => self.animation.at_rest(),
+            None if self.animation.end(now).is_none() || self.frame_interval().is_none() => {
+                self.animation.at_rest()
+            }
             None => self.animation.at(moment),
         };
-        let order = Order { scene, size: area.as_size(), pixels };
+        let order = Order {
+            scene,
+            size: area.as_size(),
+            pixels,
+        };
         let is_new = self.ordered.as_ref().is_none_or(|(last, _)| *last != order);
         if is_new {
             self.worker.send(Job::Draw(order.clone()));
@@ -314,7 +352,8 @@ impl Stage {
                     self.shown = Some((order, cells));
                 }
                 Done::Broken(source, error) => {
-                    let problem = printable_line(&format!("{}: {error}", source.path.display())).into_owned();
+                    let problem =
+                        printable_line(&format!("{}: {error}", source.path.display())).into_owned();
                     self.poster.take_if(|poster| *poster == source);
                     if self.files.mark_broken(source) {
                         self.problems.push(problem);
@@ -335,6 +374,7 @@ impl Stage {
         if self.animation.tableau.is_empty() {
             return reply(None);
         }
-        self.worker.send(Job::Capture(self.animation.at_rest(), Box::new(reply)));
+        self.worker
+            .send(Job::Capture(self.animation.at_rest(), Box::new(reply)));
     }
 }

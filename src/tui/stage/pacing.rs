@@ -22,7 +22,10 @@ pub struct Pacing {
 
 impl Pacing {
     pub fn new(remote: bool) -> Self {
-        Self { remote, ..Self::default() }
+        Self {
+            remote,
+            ..Self::default()
+        }
     }
 
     pub fn picture_sent(&mut self) {
@@ -42,7 +45,11 @@ impl Pacing {
     /// The time between the frames of an effect, unless effects should not play.
     pub fn interval(&self, pixels: bool) -> Option<Duration> {
         let cost = self.slowest[0].max(self.slowest[1]);
-        let least = if pixels || self.remote { HEAVY_FRAME } else { FRAME };
+        let least = if pixels || self.remote {
+            HEAVY_FRAME
+        } else {
+            FRAME
+        };
         let affordable = cost < TOO_SLOW_TO_ANIMATE && !(pixels && self.remote);
         affordable.then(|| least.max(cost))
     }

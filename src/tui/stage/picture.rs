@@ -65,6 +65,17 @@ pub fn decode(bytes: &[u8], max_side: u32) -> Result<DynamicImage, PictureError>
     Ok(image)
 }
 
+fn decode_file(path: &Path) -> Result<DynamicImage, PictureError> {
+    let bytes =
+        read_bytes(path, MAX_FILE_BYTES).map_err(|error| PictureError::File(error.problem))?;
+    decode(&bytes, MAX_SIDE)
+}
+
+/// Whether the stage could show the file at `path`.
+pub fn check_picture(path: &Path) -> Result<(), PictureError> {
+    decode_file(path).map(drop)
+}
+
 /// A picture at several sizes, so that drawing it small reads few pixels.
 pub struct Picture {
     /// The size in its file.
@@ -74,11 +85,6 @@ pub struct Picture {
 }
 
 impl Picture {
-    pub fn read(path: &Path) -> Result<Self, PictureError> {
-        let bytes = read_bytes(path, MAX_FILE_BYTES).map_err(|error| PictureError::File(error.problem))?;
-        Ok(Self::new(decode(&bytes, MAX_SIDE)?))
-    }
-
     fn new(mut image: DynamicImage) -> Self {
         let size = [image.width() as f32, image.height() as f32];
         if image.has_alpha() {
@@ -100,7 +106,10 @@ impl Picture {
 
     /// The smallest copy with detail to spare at `width` pixels.
     pub fn level_for(&self, width: f32) -> Option<&RgbaImage> {
-        let enough = self.levels.iter().rfind(|level| level.width() as f32 >= 2.0 * width);
+        let enough = self
+            .levels
+            .iter()
+            .rfind(|level| level.width() as f32 >= 2.0 * width);
         enough.or(self.levels.first())
     }
 
@@ -129,7 +138,10 @@ pub struct Library {
 
 impl Default for Library {
     fn default() -> Self {
-        Self { pictures: IndexMap::new(), budget: CACHE_BYTES }
+        Self {
+            pictures: IndexMap::new(),
+            budget: CACHE_BYTES,
+        }
     }
 }
 
@@ -138,7 +150,7 @@ impl Library {
         let picture = match self.pictures.shift_remove(source) {
             Some(picture) => picture,
             None => {
-                let picture = Picture::read(&source.path)?;
+                let picture = Picture::new(decode_file(&source.path)?);
                 self.make_room(picture.bytes());
                 Rc::new(picture)
             }
@@ -167,9 +179,15 @@ mod tests {
         let [a, b, c] = ["a.png", "b.png", "c.png"].map(|name| {
             let path = folder.path().join(name);
             RgbaImage::new(10, 10).save(&path).unwrap();
-            Source { path: path.into(), modified: None }
+            Source {
+                path: path.into(),
+                modified: None,
+            }
         });
-        let mut library = Library { budget: 800, ..Library::default() };
+        let mut library = Library {
+            budget: 800,
+            ..Library::default()
+        };
         for source in [&a, &b, &a, &c] {
             library.get(source).unwrap();
         }

@@ -28,7 +28,10 @@ impl Scene {
     /// One picture that fills the canvas.
     pub fn of(source: Source) -> Self {
         let layers = vec![Layer::backdrop(source)];
-        Self { layers, ..Self::default() }
+        Self {
+            layers,
+            ..Self::default()
+        }
     }
 }
 
@@ -50,7 +53,11 @@ pub struct Layer {
 
 impl Layer {
     pub fn new(source: Source, place: Place) -> Self {
-        Self { source, place, pose: Pose::REST }
+        Self {
+            source,
+            place,
+            pose: Pose::REST,
+        }
     }
 
     pub fn backdrop(source: Source) -> Self {
@@ -59,7 +66,10 @@ impl Layer {
 
     /// This layer with `pose` applied after its own.
     pub fn posed(&self, pose: Pose) -> Self {
-        Self { pose: self.pose.then(pose), ..self.clone() }
+        Self {
+            pose: self.pose.then(pose),
+            ..self.clone()
+        }
     }
 
     /// The point that the layer is placed by.
@@ -91,14 +101,25 @@ pub struct Pose {
 }
 
 impl Pose {
-    pub const REST: Self = Self { scale: 1.0, shift: [0.0; 2], alpha: 1.0, mask: Mask::Whole };
+    pub const REST: Self = Self {
+        scale: 1.0,
+        shift: [0.0; 2],
+        alpha: 1.0,
+        mask: Mask::Whole,
+    };
 
     pub fn shifted(x: f32, y: f32) -> Self {
-        Self { shift: [x, y], ..Self::REST }
+        Self {
+            shift: [x, y],
+            ..Self::REST
+        }
     }
 
     pub fn faded(alpha: f32) -> Self {
-        Self { alpha, ..Self::REST }
+        Self {
+            alpha,
+            ..Self::REST
+        }
     }
 
     pub fn masked(mask: Mask) -> Self {
@@ -107,12 +128,19 @@ impl Pose {
 
     /// Scaled so that `pivot` stays where it is.
     pub fn zoomed(scale: f32, pivot: [f32; 2]) -> Self {
-        Self { scale, shift: pivot.map(|at| at * (1.0 - scale)), ..Self::REST }
+        Self {
+            scale,
+            shift: pivot.map(|at| at * (1.0 - scale)),
+            ..Self::REST
+        }
     }
 
     /// Where this pose takes a point.
     pub fn apply(self, [x, y]: [f32; 2]) -> [f32; 2] {
-        [x * self.scale + self.shift[0], y * self.scale + self.shift[1]]
+        [
+            x * self.scale + self.shift[0],
+            y * self.scale + self.shift[1],
+        ]
     }
 
     pub fn then(self, next: Self) -> Self {
@@ -120,7 +148,11 @@ impl Pose {
             scale: self.scale * next.scale,
             shift: next.apply(self.shift),
             alpha: self.alpha * next.alpha,
-            mask: if next.mask == Mask::Whole { self.mask } else { next.mask },
+            mask: if next.mask == Mask::Whole {
+                self.mask
+            } else {
+                next.mask
+            },
         }
     }
 

@@ -26,13 +26,18 @@ pub struct Tableau {
 
 impl Tableau {
     pub fn new(view: &StageView, files: &mut Files) -> Self {
-        let background = view.background.as_ref().and_then(|view| view.file.as_deref());
-        let cg = view.cg.as_ref().and_then(|cg| {
-            Some(Layer::new(files.find(&cg.file)?, Place::Fitted(cg.layout)))
-        });
-        let drawn = view.actors.iter().filter_map(|actor| {
-            Some((actor, files.find(actor.file.as_deref()?)?))
-        });
+        let background = view
+            .background
+            .as_ref()
+            .and_then(|view| view.file.as_deref());
+        let cg = view
+            .cg
+            .as_ref()
+            .and_then(|cg| Some(Layer::new(files.find(&cg.file)?, Place::Fitted(cg.layout))));
+        let drawn = view
+            .actors
+            .iter()
+            .filter_map(|actor| Some((actor, files.find(actor.file.as_deref()?)?)));
         let (drawn, sources): (Vec<_>, Vec<_>) = drawn.take(MAX_ACTORS).unzip();
         let actors = drawn.iter().zip(sources).map(|(actor, source)| {
             let place = Place::Standing(side_by_side(actor, &drawn));
@@ -40,7 +45,9 @@ impl Tableau {
         });
         Self {
             actors: actors.collect(),
-            background: background.and_then(|file| files.find(file)).map(Layer::backdrop),
+            background: background
+                .and_then(|file| files.find(file))
+                .map(Layer::backdrop),
             cg,
         }
     }
@@ -59,7 +66,9 @@ impl Tableau {
 fn side_by_side(actor: &ActorView, all: &[&ActorView]) -> Anchor {
     let sharing = all.iter().filter(|other| other.anchor == actor.anchor);
     let count = sharing.clone().count().max(1) as f32;
-    let earlier = sharing.take_while(|other| other.character != actor.character).count();
+    let earlier = sharing
+        .take_while(|other| other.character != actor.character)
+        .count();
     let step = SHOULDER_ROOM.min(1.0 / count);
     let x = actor.anchor.x + (earlier as f32 - (count - 1.0) / 2.0) * step;
     Anchor { x, ..actor.anchor }
@@ -74,17 +83,26 @@ pub struct Files {
 
 impl Files {
     pub fn new(folder: PathBuf) -> Self {
-        Self { folder, found: FxHashMap::default(), broken: HashSet::new() }
+        Self {
+            folder,
+            found: FxHashMap::default(),
+            broken: HashSet::new(),
+        }
     }
 
     pub fn find(&mut self, file: &str) -> Option<Source> {
         let look = || {
             let path = file_inside(&self.folder, file).ok()?;
             let metadata = path.metadata().ok().filter(|metadata| metadata.is_file())?;
-            Some(Source { path: path.into(), modified: metadata.modified().ok() })
+            Some(Source {
+                path: path.into(),
+                modified: metadata.modified().ok(),
+            })
         };
         let source = self.found.entry(file.to_owned()).or_insert_with(look);
-        source.clone().filter(|source| !self.broken.contains(source))
+        source
+            .clone()
+            .filter(|source| !self.broken.contains(source))
     }
 
     /// Looks at the disk afresh from now on.

@@ -62,10 +62,19 @@ impl Worker {
             }
         });
         // Without the thread there are no pictures, and the story still plays.
-        let _ = std::thread::Builder::new().name("stage".into()).spawn(move || {
-            let library = Library::default();
-            Studio { canvas, depth, library, report, captured: None }.run(&inbox);
-        });
+        let _ = std::thread::Builder::new()
+            .name("stage".into())
+            .spawn(move || {
+                let library = Library::default();
+                Studio {
+                    canvas,
+                    depth,
+                    library,
+                    report,
+                    captured: None,
+                }
+                .run(&inbox);
+            });
         Self { jobs, done }
     }
 
@@ -125,8 +134,16 @@ impl Studio {
         }
     }
 
-    fn draw(&mut self, Order { scene, size, pixels }: &Order) -> Buffer {
-        let encoded = pixels.and_then(|pixels| pixels.encode(self.compose(scene, pixels.size_of(*size)), *size));
+    fn draw(
+        &mut self,
+        Order {
+            scene,
+            size,
+            pixels,
+        }: &Order,
+    ) -> Buffer {
+        let encoded = pixels
+            .and_then(|pixels| pixels.encode(self.compose(scene, pixels.size_of(*size)), *size));
         encoded.unwrap_or_else(|| {
             let image = self.compose(scene, [size.width.into(), u32::from(size.height) * 2]);
             half_blocks(&image, self.depth)
@@ -145,7 +162,9 @@ impl Studio {
     fn compose(&mut self, scene: &Scene, size: [u32; 2]) -> RgbImage {
         compose(scene, self.canvas, size, |layer| {
             let picture = self.library.get(&layer.source);
-            picture.map_err(|error| (self.report)(Done::Broken(layer.source.clone(), error))).ok()
+            picture
+                .map_err(|error| (self.report)(Done::Broken(layer.source.clone(), error)))
+                .ok()
         })
     }
 }
