@@ -20,7 +20,6 @@ use std::thread;
 pub use decode::{DecodeError, check_file};
 pub use engine::Engine;
 pub use speaker::Speaker;
-pub use stream::DECODER_THREAD;
 
 use crate::player::AudioPort;
 use speaker::Unavailable;

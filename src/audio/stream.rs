@@ -8,10 +8,6 @@ use std::thread;
 use super::decode::{Chunk, DecodeError, Decoder, contained};
 use crate::intake::FileProblem;
 
-/// The name of the decoding threads. A panic on one is caught and reported as a damaged
-/// file, so a panic hook should pass it by.
-pub const DECODER_THREAD: &str = "sound decoder";
-
 /// How many chunks wait for the mixer: most of a second, in the usual formats.
 const CHUNKS_AHEAD: usize = 32;
 /// A loop up to this long is repeated from memory instead of being read again.
@@ -26,7 +22,7 @@ pub(super) fn start(
 ) -> Result<Receiver<Chunk>, DecodeError> {
     let (sender, receiver) = sync_channel(CHUNKS_AHEAD);
     thread::Builder::new()
-        .name(DECODER_THREAD.into())
+        .name("sound decoder".into())
         .spawn(move || {
             let ready = || report(Ok(()));
             if let Err(error) = contained(|| feed(&path, looped, &sender, ready)) {

@@ -1,1 +1,3 @@
 //! Tools for a story's author.
+
+pub mod assets;

@@ -1,0 +1,158 @@
+//! Lists the picture and sound files that a story would use, for the tools that check them.
+
+use indexmap::IndexMap;
+
+use crate::bundle::{Bundle, CommandKind, Text};
+use crate::player::bindings::Bindings;
+use crate::runtime::Site;
+
+/// What a file is expected to hold.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum AssetKind {
+    Picture,
+    /// Music or an effect.
+    Sound,
+    /// A line's recording, which any line may lack.
+    Voice,
+}
+
+/// A file that a story uses.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct UsedFile {
+    /// Relative to the assets folder, and not yet checked to stay inside it.
+    pub file: String,
+    pub kind: AssetKind,
+    /// The first command that uses it, if one does.
+    pub first_use: Option<Site>,
+}
+
+/// Each file that a command resolves to or the bindings name, once, in story order.
+/// Videos are left out, since a terminal shows only their captions.
+pub fn used_files(bundle: &Bundle, bindings: &Bindings) -> Vec<UsedFile> {
+    let by_commands = bundle
+        .artifacts
+        .iter()
+        .enumerate()
+        .flat_map(|(document, artifact)| {
+            artifact
+                .commands
+                .iter()
+                .enumerate()
+                .filter_map(move |(index, command)| {
+                    let (file, kind) = file_of(&command.kind, bindings)?;
+                    Some((
+                        file,
+                        kind,
+                        Some(Site {
+                            document,
+                            command: index,
+                        }),
+                    ))
+                })
+        });
+    let pictures = bound_pictures(bindings).map(|file| (file.to_owned(), AssetKind::Picture, None));
+    let sounds = bound_sounds(bindings).map(|file| (file.to_owned(), AssetKind::Sound, None));
+
+    let mut files = IndexMap::new();
+    for (file, kind, first_use) in by_commands.chain(pictures).chain(sounds) {
+        files.entry(file).or_insert((kind, first_use));
+    }
+    files
+        .into_iter()
+        .map(|(file, (kind, first_use))| UsedFile {
+            file,
+            kind,
+            first_use,
+        })
+        .collect()
+}
+
+fn file_of(command: &CommandKind, bindings: &Bindings) -> Option<(String, AssetKind)> {
+    let resolve = |id: &Option<Text>, by_name: Option<&str>| {
+        let listed = id.as_ref().and_then(|id| bindings.assets.get(id.as_str()));
+        listed
+            .map(String::as_str)
+            .or(by_name)
+            .or(id.as_deref())
+            .map(str::to_owned)
+    };
+    Some(match command {
+        CommandKind::Line(line) => (bindings.voice_file(&line.voice_key)?, AssetKind::Voice),
+        CommandKind::Cg(cg) => (
+            bindings.asset_file(&cg.asset_id).to_owned(),
+            AssetKind::Picture,
+        ),
+        CommandKind::Background(background) => {
+            let place = background.location.as_ref();
+            let bound =
+                place.and_then(|place| bindings.background_file(place, background.time.as_deref()));
+            (resolve(&background.asset_id, bound)?, AssetKind::Picture)
+        }
+        CommandKind::Music(music) => {
+            let bound = music
+                .mood
+                .as_ref()
+                .and_then(|mood| bindings.music.moods.get(mood.as_str()));
+            (
+                resolve(&music.asset_id, bound.map(String::as_str))?,
+                AssetKind::Sound,
+            )
+        }
+        CommandKind::Sfx(sfx) => {
+            let bound = sfx
+                .sound
+                .as_ref()
+                .and_then(|sound| bindings.sfx.get(sound.as_str()));
+            (
+                resolve(&sfx.asset_id, bound.map(String::as_str))?,
+                AssetKind::Sound,
+            )
+        }
+        _ => return None,
+    })
+}
+
+fn bound_pictures(bindings: &Bindings) -> impl Iterator<Item = &str> {
+    let places = bindings
+        .backgrounds
+        .values()
+        .flat_map(|it| [&it.image].into_iter().chain(it.times.values()));
+    let outfits = bindings
+        .characters
+        .values()
+        .flat_map(|it| [&it.sprite].into_iter().chain(it.costumes.values()));
+    let sprites = outfits.flat_map(|it| [&it.default].into_iter().chain(it.emotions.values()));
+    let endings = bindings
+        .ui
+        .ended
+        .iter()
+        .flat_map(|ended| ended.screens.values())
+        .map(|it| &it.background);
+    let screens = bindings
+        .ui
+        .title
+        .iter()
+        .map(|title| &title.background)
+        .chain(endings)
+        .flatten();
+    places
+        .chain(sprites)
+        .map(String::as_str)
+        .chain(screens.map(|id| bindings.asset_file(id)))
+}
+
+fn bound_sounds(bindings: &Bindings) -> impl Iterator<Item = &str> {
+    let title = bindings
+        .ui
+        .title
+        .iter()
+        .flat_map(|title| &title.music)
+        .map(|id| bindings.asset_file(id));
+    bindings
+        .music
+        .moods
+        .values()
+        .chain(bindings.sfx.values())
+        .map(String::as_str)
+        .chain(title)
+}

@@ -1,0 +1,3 @@
+bindingsVersion: "0.53"
+flow:
+  newGame: { occasion: start }

@@ -1,0 +1,2 @@
+occasions:
+  start: { select: first, description: The fair opens. }
