@@ -54,7 +54,10 @@ pub enum Action {
     Set(Setting, String),
     /// Runs a line in the inspector.
     Inspect(String),
+    /// Starts a run, asking first if one is in progress. It remembers earlier runs.
     NewGame,
+    /// Starts a first run again, after asking whether to forget the earlier ones.
+    StartAfresh,
     Continue,
     ToTitle,
     /// Keeps the place and closes the player.

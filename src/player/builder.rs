@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::bindings::Bindings;
 use super::director::Director;
 use super::{
-    AssetLoader, AudioPort, CueFactory, Inspector, KeyValueStore, MemoryStore, NoAssets, NoHost, Player, PlayerError,
-    PlayerHost, Presenter, RuntimeSession, Setting, Silence, StandardCues,
+    AssetLoader, AudioPort, CueFactory, Inspector, KeyValueStore, MemoryStore, NoAssets, NoHost,
+    Player, PlayerError, PlayerHost, Presenter, RuntimeSession, Setting, Silence, StandardCues,
 };
 use crate::runtime::{Input, Runtime, Seed, Snapshot};
 
@@ -24,7 +24,7 @@ pub struct PlayerBuilder {
 pub(super) struct Ports {
     pub presenter: Box<dyn Presenter>,
     pub audio: Box<dyn AudioPort>,
-    pub assets: Box<dyn AssetLoader>,
+    pub assets: Arc<dyn AssetLoader>,
     pub host: Box<dyn PlayerHost>,
     pub cues: Box<dyn CueFactory>,
     pub inspector: Option<Box<dyn Inspector>>,
@@ -63,7 +63,7 @@ impl PlayerBuilder {
         let ports = Ports {
             presenter,
             audio: Box::new(Silence),
-            assets: Box::new(NoAssets),
+            assets: Arc::new(NoAssets),
             host: Box::new(NoHost),
             cues: Box::new(StandardCues),
             inspector: None,
@@ -93,7 +93,7 @@ impl PlayerBuilder {
 
     /// What loads bound files. The default is [`NoAssets`].
     pub fn assets(mut self, assets: Box<dyn AssetLoader>) -> Self {
-        self.ports.assets = assets;
+        self.ports.assets = assets.into();
         self
     }
 
@@ -104,7 +104,10 @@ impl PlayerBuilder {
     }
 
     /// Wraps the cue factory, once.
-    pub fn wrap_cues(mut self, wrap: impl FnOnce(Box<dyn CueFactory>) -> Box<dyn CueFactory>) -> Self {
+    pub fn wrap_cues(
+        mut self,
+        wrap: impl FnOnce(Box<dyn CueFactory>) -> Box<dyn CueFactory>,
+    ) -> Self {
         self.ports.cues = wrap(self.ports.cues);
         self
     }

@@ -21,11 +21,17 @@ pub(super) struct StoryClock {
 
 impl StoryClock {
     pub fn started() -> Self {
-        Self { elapsed: Duration::ZERO, running_since: Some(Instant::now()) }
+        Self {
+            elapsed: Duration::ZERO,
+            running_since: Some(Instant::now()),
+        }
     }
 
     pub fn now(&self) -> Duration {
-        self.elapsed + self.running_since.map_or(Duration::ZERO, |since| since.elapsed())
+        self.elapsed
+            + self
+                .running_since
+                .map_or(Duration::ZERO, |since| since.elapsed())
     }
 
     pub fn set_paused(&mut self, paused: bool) {

@@ -5,7 +5,10 @@ use std::sync::Arc;
 use tokio::sync::{mpsc, oneshot, watch};
 
 use super::bindings::Bindings;
-use super::{Action, Notice, Phase, PlayerBuilder, PlayerView, Presenter, RuntimeSession, SaveError, SaveRuntime, Waiting};
+use super::{
+    Action, Notice, Phase, PlayerBuilder, PlayerView, Presenter, RuntimeSession, SaveError,
+    SaveRuntime, Waiting,
+};
 use crate::runtime::{Input, Rejected, Runtime};
 
 /// A running player. Clones refer to the same one, which closes when the last is dropped.
@@ -77,7 +80,8 @@ impl Player {
     /// Hands the runtime an input while the story is idle or has ended. Returns once the
     /// input's batch has started; on an error nothing has changed.
     pub async fn send(&self, input: Input) -> Result<(), PlayerError> {
-        self.ask(|reply| Request::Send(Box::new(input), reply)).await?
+        self.ask(|reply| Request::Send(Box::new(input), reply))
+            .await?
     }
 
     /// A checkpoint of the story, its log and its backlog. It does not wait for a batch to end.
@@ -88,7 +92,8 @@ impl Player {
     /// Returns to a checkpoint: clears the rollback history, removes the read marks added
     /// since, rewrites the autosave and presents the story again.
     pub async fn restore(&self, save: SaveRuntime) -> Result<(), PlayerError> {
-        self.ask(|reply| Request::Restore(Box::new(save), reply)).await?
+        self.ask(|reply| Request::Restore(Box::new(save), reply))
+            .await?
     }
 
     /// Undoes the reader's last `steps` inputs, with every raise that they caused.
@@ -144,7 +149,10 @@ impl Player {
         self.requests.send(request).ok();
     }
 
-    async fn ask<T>(&self, request: impl FnOnce(oneshot::Sender<T>) -> Request) -> Result<T, PlayerError> {
+    async fn ask<T>(
+        &self,
+        request: impl FnOnce(oneshot::Sender<T>) -> Request,
+    ) -> Result<T, PlayerError> {
         let (reply, answer) = oneshot::channel();
         self.tell(request(reply));
         answer.await.map_err(|_| PlayerError::Closed)

@@ -2,7 +2,10 @@
 //!
 //! It is pure. An action goes in, and at most one [`Order`] for the director comes out.
 
-use super::{Action, Command, LinePacing, Mode, Phase, PresenterStyle, SavesPurpose, Setting, SkipMode, Slot, Waiting};
+use super::{
+    Action, Command, LinePacing, Mode, Phase, PresenterStyle, SavesPurpose, Setting, SkipMode,
+    Slot, Waiting,
+};
 use crate::runtime::Input;
 
 /// A screen that the reader opened over the story.
@@ -24,6 +27,7 @@ pub(super) enum Overlay {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Confirmation {
     NewGame,
+    StartAfresh,
     ToTitle,
     Overwrite(Slot),
     Delete(Slot),
@@ -48,13 +52,20 @@ pub(super) enum Order {
     RetryBridge,
     AskBridge,
     ListSaves,
-    Save { slot: Slot, overwrite: bool },
-    Load { slot: Slot, carry_over: bool },
+    Save {
+        slot: Slot,
+        overwrite: bool,
+    },
+    Load {
+        slot: Slot,
+        carry_over: bool,
+    },
     Delete(Slot),
     ReplayVoice(Option<String>),
     Set(Setting, String),
     Inspect(String),
     NewGame,
+    StartAfresh,
     ToTitle,
     Quit,
     Send(Box<Input>),
@@ -98,7 +109,9 @@ impl Machine {
 
     pub fn act(&mut self, action: Action, facts: &Facts) -> Option<Order> {
         // Any key first brings the text back, so that nothing is passed unseen.
-        if std::mem::take(&mut self.ui_hidden) && matches!(action, Action::Advance | Action::ToggleUi | Action::Close) {
+        if std::mem::take(&mut self.ui_hidden)
+            && matches!(action, Action::Advance | Action::ToggleUi | Action::Close)
+        {
             return None;
         }
         if !self.allows(&action, facts) {
@@ -125,24 +138,48 @@ impl Machine {
             Action::OpenMenu => self.open(Overlay::Menu),
             Action::OpenBacklog => self.open(Overlay::Backlog),
             Action::OpenJournal => self.open(Overlay::Journal),
-            Action::OpenSave => self.open(Overlay::Saves(SavesPurpose::Save)).or(Some(Order::ListSaves)),
-            Action::OpenLoad => self.open(Overlay::Saves(SavesPurpose::Load)).or(Some(Order::ListSaves)),
+            Action::OpenSave => self
+                .open(Overlay::Saves(SavesPurpose::Save))
+                .or(Some(Order::ListSaves)),
+            Action::OpenLoad => self
+                .open(Overlay::Saves(SavesPurpose::Load))
+                .or(Some(Order::ListSaves)),
             Action::OpenSettings => self.open(Overlay::Settings),
             Action::OpenHelp => self.open(Overlay::Help),
-            Action::OpenInspector => self.open(Overlay::Inspector).or(Some(Order::Inspect(String::new()))),
+            Action::OpenInspector => self
+                .open(Overlay::Inspector)
+                .or(Some(Order::Inspect(String::new()))),
             Action::Close => self.close(facts),
-            Action::QuickSave => Some(Order::Save { slot: Slot::Quick, overwrite: true }),
-            Action::SaveSlot(slot) => Some(Order::Save { slot, overwrite: slot == Slot::Quick }),
-            Action::QuickLoad => Some(Order::Load { slot: Slot::Quick, carry_over: false }),
-            Action::LoadSlot(slot) => Some(Order::Load { slot, carry_over: false }),
-            Action::Continue => facts.continue_from.map(|slot| Order::Load { slot, carry_over: false }),
+            Action::QuickSave => Some(Order::Save {
+                slot: Slot::Quick,
+                overwrite: true,
+            }),
+            Action::SaveSlot(slot) => Some(Order::Save {
+                slot,
+                overwrite: slot == Slot::Quick,
+            }),
+            Action::QuickLoad => Some(Order::Load {
+                slot: Slot::Quick,
+                carry_over: false,
+            }),
+            Action::LoadSlot(slot) => Some(Order::Load {
+                slot,
+                carry_over: false,
+            }),
+            Action::Continue => facts.continue_from.map(|slot| Order::Load {
+                slot,
+                carry_over: false,
+            }),
             Action::DeleteSlot(slot) => self.ask(Confirmation::Delete(slot)),
             Action::ReplayVoice(key) => Some(Order::ReplayVoice(key)),
             Action::Set(setting, value) => Some(Order::Set(setting, value)),
             Action::Inspect(line) => Some(Order::Inspect(line)),
             Action::NewGame if facts.run_in_progress => self.ask(Confirmation::NewGame),
             Action::NewGame => Some(Order::NewGame),
-            Action::ToTitle if self.phase == Phase::Ended && self.overlays.is_empty() => Some(Order::ToTitle),
+            Action::StartAfresh => self.ask(Confirmation::StartAfresh),
+            Action::ToTitle if self.phase == Phase::Ended && self.overlays.is_empty() => {
+                Some(Order::ToTitle)
+            }
             Action::ToTitle => self.ask(Confirmation::ToTitle),
             Action::Quit => Some(Order::Quit),
             Action::Send(input) => Some(Order::Send(input)),
@@ -154,7 +191,10 @@ impl Machine {
         let in_story = self.phase != Phase::Title;
         let playing = self.phase == Phase::Playing;
         let uncovered = self.overlays.is_empty();
-        let reading = matches!(self.waiting, Waiting::Nothing | Waiting::Typing | Waiting::Line);
+        let reading = matches!(
+            self.waiting,
+            Waiting::Nothing | Waiting::Typing | Waiting::Line
+        );
         match action {
             Action::Advance | Action::ToggleSkip => playing && uncovered && reading,
             Action::HoldSkip(held) => !held || (playing && uncovered && reading),
@@ -165,8 +205,12 @@ impl Machine {
             Action::PickIdle(_) => uncovered && self.waiting == Waiting::Idle,
             Action::Answer(_) => playing && uncovered,
             Action::Confirm(_) => matches!(self.overlay(), Some(Overlay::Confirm(_))),
-            Action::RetryBridge | Action::AnswerBridgeByHand => uncovered && self.phase == Phase::Failed,
-            Action::OpenMenu | Action::OpenBacklog | Action::OpenJournal | Action::ToTitle => in_story,
+            Action::RetryBridge | Action::AnswerBridgeByHand => {
+                uncovered && self.phase == Phase::Failed
+            }
+            Action::OpenMenu | Action::OpenBacklog | Action::OpenJournal | Action::ToTitle => {
+                in_story
+            }
             Action::OpenSave | Action::QuickSave => playing,
             Action::SaveSlot(slot) => playing && slot.is_writable(),
             Action::ReplayVoice(key) => key.is_some() || facts.has_voice,
@@ -177,7 +221,11 @@ impl Machine {
 
     /// The commands that work now.
     pub fn commands(&self, facts: &Facts) -> Vec<Command> {
-        let works = |command: &&Command| command.action().is_none_or(|action| self.allows(&action, facts));
+        let works = |command: &&Command| {
+            command
+                .action()
+                .is_none_or(|action| self.allows(&action, facts))
+        };
         Command::ALL.iter().filter(works).copied().collect()
     }
 
@@ -211,12 +259,14 @@ impl Machine {
     /// Opens a screen, or returns to it if it is already open further down.
     pub fn open(&mut self, overlay: Overlay) -> Option<Order> {
         self.stop_skipping();
-        let same_kind = |open: &Overlay| std::mem::discriminant(open) == std::mem::discriminant(&overlay);
+        let same_kind =
+            |open: &Overlay| std::mem::discriminant(open) == std::mem::discriminant(&overlay);
         if let Some(depth) = self.overlays.iter().position(same_kind) {
             self.overlays.truncate(depth);
         }
         // A question that was walked away from has been answered no.
-        self.overlays.pop_if(|top| matches!(top, Overlay::Confirm(_)));
+        self.overlays
+            .pop_if(|top| matches!(top, Overlay::Confirm(_)));
         self.overlays.push(overlay);
         None
     }
@@ -226,13 +276,22 @@ impl Machine {
     }
 
     fn confirm(&mut self, yes: bool) -> Option<Order> {
-        let Some(Overlay::Confirm(confirmation)) = self.overlays.pop() else { return None };
+        let Some(Overlay::Confirm(confirmation)) = self.overlays.pop() else {
+            return None;
+        };
         yes.then_some(match confirmation {
             Confirmation::NewGame => Order::NewGame,
+            Confirmation::StartAfresh => Order::StartAfresh,
             Confirmation::ToTitle => Order::ToTitle,
-            Confirmation::Overwrite(slot) => Order::Save { slot, overwrite: true },
+            Confirmation::Overwrite(slot) => Order::Save {
+                slot,
+                overwrite: true,
+            },
             Confirmation::Delete(slot) => Order::Delete(slot),
-            Confirmation::CarryOver(slot) => Order::Load { slot, carry_over: true },
+            Confirmation::CarryOver(slot) => Order::Load {
+                slot,
+                carry_over: true,
+            },
         })
     }
 
@@ -252,7 +311,11 @@ impl Machine {
 
     /// The story has jumped, so whatever the reader was doing is over.
     pub fn reset(&mut self, phase: Phase) {
-        *self = Self { phase, style: self.style, ..Self::default() };
+        *self = Self {
+            phase,
+            style: self.style,
+            ..Self::default()
+        };
     }
 
     /// A line starts. Returns whether it is skipped.

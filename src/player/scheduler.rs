@@ -24,9 +24,8 @@ pub(super) enum Admits {
     Staging,
 }
 
-/// A cue's place among those offered.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) struct CueId(usize);
+/// The index of a cue's event in its batch.
+pub(super) type CueId = usize;
 
 /// What the rest of the batch owes a cue.
 #[derive(Debug, Clone, Copy)]
@@ -58,7 +57,6 @@ struct Queued {
 /// The cues of one batch that have not finished.
 #[derive(Default)]
 pub(super) struct Scheduler {
-    offered: usize,
     /// In order of their start.
     queued: VecDeque<Queued>,
     /// Started cues that something waits for.
@@ -72,7 +70,7 @@ pub(super) struct Scheduler {
 }
 
 impl Scheduler {
-    pub fn offer(&mut self, cue: Cue, now: Duration) {
+    pub fn offer(&mut self, id: CueId, cue: Cue, now: Duration) {
         let timing = cue.timing;
         if let Some(join) = cue.barrier() {
             let start = self.timeline_start.take().unwrap_or(now);
@@ -80,17 +78,31 @@ impl Scheduler {
             return;
         }
         let (start, hold) = match timing.timeline {
-            Some(_) if !cue.is_line() => (*self.timeline_start.get_or_insert(now) + seconds(timing.at), Hold::Barrier),
+            Some(_) if !cue.is_line() => (
+                *self.timeline_start.get_or_insert(now) + seconds(timing.at),
+                Hold::Barrier,
+            ),
             _ if cue.is_line() && timing.wait == Some(false) => (now, Hold::Story),
             _ if cue.blocks() => (now, Hold::Everything),
             _ => (now, Hold::Nothing),
         };
         let due = start + seconds(timing.delay);
-        let claim = Claim { id: CueId(self.offered), hold, changes_stage: cue.changes_stage(), firm: cue.is_firm() };
-        self.offered += 1;
+        let claim = Claim {
+            id,
+            hold,
+            changes_stage: cue.changes_stage(),
+            firm: cue.is_firm(),
+        };
         self.queued_hold = matches!(hold, Hold::Story | Hold::Everything);
         let place = self.queued.partition_point(|other| other.due <= due);
-        self.queued.insert(place, Queued { due, claim, cue: Box::new(cue) });
+        self.queued.insert(
+            place,
+            Queued {
+                due,
+                claim,
+                cue: Box::new(cue),
+            },
+        );
     }
 
     /// With `hurry`, nothing waits on the clock or on an effect.
@@ -98,7 +110,9 @@ impl Scheduler {
         if hurry {
             self.running.retain(|claim| claim.firm);
         }
-        if let Some(Queued { claim, cue, .. }) = self.queued.pop_front_if(|next| hurry || next.due <= now) {
+        if let Some(Queued { claim, cue, .. }) =
+            self.queued.pop_front_if(|next| hurry || next.due <= now)
+        {
             self.queued_hold &= !matches!(claim.hold, Hold::Story | Hold::Everything);
             if claim.hold != Hold::Nothing || claim.changes_stage {
                 self.running.push(claim);
@@ -106,7 +120,10 @@ impl Scheduler {
             return Turn::Start(claim.id, cue);
         }
         if let Some(earliest) = self.barrier {
-            let clips_queued = self.queued.iter().any(|queued| queued.claim.hold == Hold::Barrier);
+            let clips_queued = self
+                .queued
+                .iter()
+                .any(|queued| queued.claim.hold == Hold::Barrier);
             if clips_queued || self.holds(Hold::Barrier) || (now < earliest && !hurry) {
                 return Turn::Wait;
             }
@@ -115,7 +132,11 @@ impl Scheduler {
         if self.queued_hold || self.holds(Hold::Everything) {
             return Turn::Wait;
         }
-        Turn::Take(if self.holds(Hold::Story) { Admits::Staging } else { Admits::Any })
+        Turn::Take(if self.holds(Hold::Story) {
+            Admits::Staging
+        } else {
+            Admits::Any
+        })
     }
 
     pub fn finish(&mut self, id: CueId) {
@@ -135,7 +156,12 @@ impl Scheduler {
     /// The next time after `now` at which something is due.
     pub fn deadline(&self, now: Duration) -> Option<Duration> {
         let barrier = self.barrier.filter(|earliest| *earliest > now);
-        self.queued.front().map(|next| next.due).into_iter().chain(barrier).min()
+        self.queued
+            .front()
+            .map(|next| next.due)
+            .into_iter()
+            .chain(barrier)
+            .min()
     }
 
     fn holds(&self, hold: Hold) -> bool {

@@ -7,11 +7,11 @@ use super::{Pending, ready};
 use crate::intake::file_inside;
 
 /// Loads a story's files. Names are relative to the bindings' `assetsBase`.
-pub trait AssetLoader: Send {
+pub trait AssetLoader: Send + Sync {
     /// Makes `files` ready, and keeps them so until the next call. The director waits for
     /// this before a batch or a restored stage, and plays on without the missing ones.
     fn ensure(
-        &mut self,
+        &self,
         files: Vec<String>,
         progress: ProgressSink,
     ) -> Pending<Result<(), AssetMissing>>;
@@ -42,7 +42,7 @@ pub struct AssetMissing {
 pub struct NoAssets;
 
 impl AssetLoader for NoAssets {
-    fn ensure(&mut self, _: Vec<String>, _: ProgressSink) -> Pending<Result<(), AssetMissing>> {
+    fn ensure(&self, _: Vec<String>, _: ProgressSink) -> Pending<Result<(), AssetMissing>> {
         ready(Ok(()))
     }
 
@@ -68,7 +68,7 @@ impl FolderAssets {
 
 impl AssetLoader for FolderAssets {
     fn ensure(
-        &mut self,
+        &self,
         mut files: Vec<String>,
         progress: ProgressSink,
     ) -> Pending<Result<(), AssetMissing>> {

@@ -129,5 +129,7 @@ fn check_version(version: &str) -> Result<(), SaveError> {
     if version == FORMAT_VERSION {
         return Ok(());
     }
-    Err(SaveError::SaveIncompatible(format!("it has format {version}, and this player reads {FORMAT_VERSION}")))
+    Err(SaveError::SaveIncompatible(format!(
+        "it has format {version}, and this player reads {FORMAT_VERSION}"
+    )))
 }

@@ -15,9 +15,11 @@ const THUMBNAIL_PATIENCE: Duration = Duration::from_millis(500);
 
 type Thumbnail = Option<Vec<u8>>;
 
+type Work = Box<dyn FnOnce(&mut Vault, Thumbnail) + Send>;
+
 struct Job {
     thumbnail: Pending<Thumbnail>,
-    work: Box<dyn FnOnce(&mut Vault, Thumbnail) + Send>,
+    work: Work,
 }
 
 /// A job's result, with what the vault had to warn of meanwhile.
@@ -29,12 +31,17 @@ pub(crate) struct Keeper {
 }
 
 impl Keeper {
-    pub fn start(store: Arc<dyn KeyValueStore>, reader_store: Option<Arc<dyn KeyValueStore>>) -> Self {
+    pub fn start(
+        store: Arc<dyn KeyValueStore>,
+        reader_store: Option<Arc<dyn KeyValueStore>>,
+    ) -> Self {
         let (jobs, mut queue) = mpsc::unbounded_channel::<Job>();
         let mut vault = Vault::new(store, reader_store);
         tokio::spawn(async move {
             while let Some(job) = queue.recv().await {
-                let thumbnail = tokio::time::timeout(THUMBNAIL_PATIENCE, job.thumbnail).await.unwrap_or(None);
+                let thumbnail = tokio::time::timeout(THUMBNAIL_PATIENCE, job.thumbnail)
+                    .await
+                    .unwrap_or(None);
                 let work = tokio::task::spawn_blocking(move || {
                     (job.work)(&mut vault, thumbnail);
                     vault
@@ -43,7 +50,10 @@ impl Keeper {
                 vault = returned;
             }
         });
-        Self { jobs, autosaves: Arc::default() }
+        Self {
+            jobs,
+            autosaves: Arc::default(),
+        }
     }
 
     /// Queues a job. It runs whether or not its result is awaited.
@@ -54,8 +64,16 @@ impl Keeper {
         self.queue(ready(None), |vault, _| work(vault))
     }
 
-    pub fn save(&self, slot: Slot, draft: Draft, thumbnail: Pending<Thumbnail>, overwrite: bool) -> Pending<Kept<Written>> {
-        self.queue(thumbnail, move |vault, png| vault.save(slot, draft, png, overwrite))
+    pub fn save(
+        &self,
+        slot: Slot,
+        draft: Draft,
+        thumbnail: Pending<Thumbnail>,
+        overwrite: bool,
+    ) -> Pending<Kept<Written>> {
+        self.queue(thumbnail, move |vault, png| {
+            vault.save(slot, draft, png, overwrite)
+        })
     }
 
     /// Writes the autosave, unless a later one is already queued. Says whether it did.
@@ -66,7 +84,11 @@ impl Keeper {
         let is_wanted = is_latest.clone();
         let thumbnail = Box::pin(async move { if is_wanted() { thumbnail.await } else { None } });
         self.queue(thumbnail, move |vault, png| {
-            if is_latest() { vault.save(Slot::Auto, draft, png, true).map(|_| true) } else { Ok(false) }
+            if is_latest() {
+                vault.save(Slot::Auto, draft, png, true).map(|_| true)
+            } else {
+                Ok(false)
+            }
         })
     }
 
@@ -78,10 +100,17 @@ impl Keeper {
         let (reply, result) = oneshot::channel();
         let work = Box::new(move |vault: &mut Vault, png| {
             let outcome = work(vault, png);
-            reply.send((outcome, std::mem::take(&mut vault.warnings))).ok();
+            reply
+                .send((outcome, std::mem::take(&mut vault.warnings)))
+                .ok();
         });
         self.jobs.send(Job { thumbnail, work }).ok();
-        let stopped = || (Err(SaveError::Store("the store has stopped working".to_owned())), Vec::new());
+        let stopped = || {
+            (
+                Err(SaveError::Store("the store has stopped working".to_owned())),
+                Vec::new(),
+            )
+        };
         Box::pin(async move { result.await.unwrap_or_else(|_| stopped()) })
     }
 }

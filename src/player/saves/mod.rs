@@ -5,8 +5,8 @@ mod keeper;
 mod profile;
 mod vault;
 
-pub use format::{SaveError, SaveRuntime};
 pub(super) use format::{Resume, SaveHeading};
+pub use format::{SaveError, SaveRuntime};
 pub(super) use keeper::{Keeper, Kept};
 pub(super) use profile::{Profile, ProfileChanges};
 pub(super) use vault::{Draft, Listed, Loaded, Written};

@@ -41,7 +41,9 @@ fn sorted<S: Serializer>(ids: &FxHashSet<Text>, serializer: S) -> Result<S::Ok, 
 impl Profile {
     pub(super) fn read(json: &[u8]) -> serde_json::Result<Self> {
         let mut profile: Self = serde_json::from_slice(json)?;
-        profile.lineage.take_if(|_| profile.profile_version != FORMAT_VERSION);
+        profile
+            .lineage
+            .take_if(|_| profile.profile_version != FORMAT_VERSION);
         Ok(profile)
     }
 
@@ -74,7 +76,10 @@ pub(crate) struct ProfileChanges {
 
 impl ProfileChanges {
     pub fn is_empty(&self) -> bool {
-        self.marks.is_empty() && self.settings.is_empty() && self.tokens.is_empty() && self.lineage.is_none()
+        self.marks.is_empty()
+            && self.settings.is_empty()
+            && self.tokens.is_empty()
+            && self.lineage.is_none()
     }
 
     pub(super) fn append(&mut self, later: Self) {
@@ -102,7 +107,10 @@ impl ProfileChanges {
     pub(super) fn apply_settings(&self, settings: &mut Settings) {
         for (setting, value) in &self.settings {
             // Each value was checked when the reader set it.
-            let choices = SettingChoices { locales: vec![value.clone()], themes: vec![value.clone()] };
+            let choices = SettingChoices {
+                locales: vec![value.clone()],
+                themes: vec![value.clone()],
+            };
             settings.set(*setting, value, &choices).ok();
         }
     }

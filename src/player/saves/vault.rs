@@ -9,7 +9,7 @@ use base64::engine::general_purpose::STANDARD as BASE64;
 use super::format::{FORMAT_VERSION, SaveFile, read_heading, read_runtime};
 use super::{Profile, ProfileChanges, SaveError, SaveHeading, SaveRuntime};
 use crate::intake::printable_line;
-use crate::player::session::History;
+use crate::player::session::{History, Limits, Voices};
 use crate::player::{KeyValueStore, SaveSummary, Settings, Slot};
 use crate::runtime::Runtime;
 
@@ -22,6 +22,7 @@ const PNG_URL: &str = "data:image/png;base64,";
 pub(crate) struct Draft {
     pub history: History,
     pub heading: SaveHeading,
+    pub voices: Voices,
 }
 
 pub(crate) enum Written {
@@ -46,10 +47,17 @@ pub(crate) struct Listed {
 impl Listed {
     pub fn summary(&self, fingerprint: &str) -> SaveSummary {
         let heading = &self.heading;
-        let png = heading.thumbnail.as_ref().and_then(|url| BASE64.decode(url.strip_prefix(PNG_URL)?).ok());
+        let png = heading
+            .thumbnail
+            .as_ref()
+            .and_then(|url| BASE64.decode(url.strip_prefix(PNG_URL)?).ok());
         SaveSummary {
             label: printable_line(&heading.label).into_owned(),
-            saved_at: heading.saved_at.to_zoned(jiff::tz::TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string(),
+            saved_at: heading
+                .saved_at
+                .to_zoned_datetime(jiff::tz::TimeZone::system())
+                .strftime("%Y-%m-%d %H:%M")
+                .to_string(),
             last_line: printable_line(&heading.last_line).into_owned(),
             place: printable_line(&heading.place).into_owned(),
             thumbnail: png.map(Arc::from),
@@ -70,14 +78,24 @@ pub(crate) struct Vault {
 }
 
 impl Vault {
-    pub(super) fn new(store: Arc<dyn KeyValueStore>, reader_store: Option<Arc<dyn KeyValueStore>>) -> Self {
-        Self { store, reader_store, unwritten: ProfileChanges::default(), profile_key: None, warnings: Vec::new() }
+    pub(super) fn new(
+        store: Arc<dyn KeyValueStore>,
+        reader_store: Option<Arc<dyn KeyValueStore>>,
+    ) -> Self {
+        Self {
+            store,
+            reader_store,
+            unwritten: ProfileChanges::default(),
+            profile_key: None,
+            warnings: Vec::new(),
+        }
     }
 
     /// Every readable save, the newest first.
     pub fn list(&mut self) -> Vec<Listed> {
         let keys = self.store.keys().unwrap_or_else(|error| {
-            self.warnings.push(format!("Could not read the saves: {error}"));
+            self.warnings
+                .push(format!("Could not read the saves: {error}"));
             Vec::new()
         });
         let slots = keys.iter().filter_map(|key| Slot::from_key(key));
@@ -93,28 +111,51 @@ impl Vault {
         saves
     }
 
-    pub fn load(&mut self, slot: Slot, runtime: &Arc<Runtime>) -> Result<Loaded, SaveError> {
+    pub fn load(
+        &mut self,
+        slot: Slot,
+        runtime: &Arc<Runtime>,
+        limits: Limits,
+    ) -> Result<Loaded, SaveError> {
         let save = self.read(slot, read_runtime)?;
         if save.snapshot.project != runtime.fingerprint() {
             return Ok(Loaded::Outdated(Box::new(save)));
         }
-        Ok(Loaded::Whole(Box::new(History::restore(runtime, save)?)))
+        Ok(Loaded::Whole(Box::new(History::restore(
+            runtime, save, limits,
+        )?)))
     }
 
     /// Reads a slot. A damaged one is set aside, so that nothing overwrites it.
-    fn read<T>(&self, slot: Slot, parse: fn(&[u8]) -> Result<T, SaveError>) -> Result<T, SaveError> {
+    fn read<T>(
+        &self,
+        slot: Slot,
+        parse: fn(&[u8]) -> Result<T, SaveError>,
+    ) -> Result<T, SaveError> {
         match parse(&self.store.get(&slot.key())?.ok_or(SaveError::Empty)?) {
             Err(SaveError::SaveCorrupt(why)) => {
                 let kept = self.store.set_aside(&slot.key())?;
-                Err(SaveError::SaveCorrupt(format!("{why}. It was set aside as {kept}")))
+                Err(SaveError::SaveCorrupt(format!(
+                    "{why}. It was set aside as {kept}"
+                )))
             }
             outcome => outcome,
         }
     }
 
-    pub fn save(&mut self, slot: Slot, draft: Draft, png: Option<Vec<u8>>, overwrite: bool) -> Result<Written, SaveError> {
-        let Draft { history, mut heading } = draft;
-        let runtime = history.save();
+    pub fn save(
+        &mut self,
+        slot: Slot,
+        draft: Draft,
+        png: Option<Vec<u8>>,
+        overwrite: bool,
+    ) -> Result<Written, SaveError> {
+        let Draft {
+            history,
+            mut heading,
+            voices,
+        } = draft;
+        let runtime = history.save(&voices);
         heading.save_version = FORMAT_VERSION.into();
         heading.project = runtime.snapshot.project.clone();
         heading.thumbnail = png.map(|png| format!("{PNG_URL}{}", BASE64.encode(png)));
@@ -132,7 +173,11 @@ impl Vault {
         if is_foreign && slot == Slot::Auto {
             self.keep_earlier_autosave()?;
         }
-        let json = serde_json::to_vec(&SaveFile { heading: &heading, runtime: &runtime }).map_err(io::Error::from)?;
+        let json = serde_json::to_vec(&SaveFile {
+            heading: &heading,
+            runtime: &runtime,
+        })
+        .map_err(io::Error::from)?;
         self.store.set(&slot.key(), &json)?;
         Ok(Written::Saved)
     }
@@ -140,7 +185,9 @@ impl Vault {
     /// Nobody chose to replace the autosave of another version of the story, so it stays.
     fn keep_earlier_autosave(&self) -> io::Result<()> {
         let keys = self.store.keys()?;
-        let free = (1..=u8::MAX).map(|number| Slot::Earlier(number).key()).find(|key| !keys.contains(key));
+        let free = (1..=u8::MAX)
+            .map(|number| Slot::Earlier(number).key())
+            .find(|key| !keys.contains(key));
         match (free, self.store.get(&Slot::Auto.key())?) {
             (Some(free), Some(json)) => self.store.set(&free, &json),
             (None, Some(_)) => self.store.set_aside(&Slot::Auto.key()).map(drop),
@@ -156,18 +203,30 @@ impl Vault {
     /// needs no fingerprint, which a large story takes a while to work out.
     pub fn profile(&mut self) -> Profile {
         let mut profile = self.latest_profile().unwrap_or_else(|error| {
-            self.warnings.push(format!("Could not read the profile: {error}"));
+            self.warnings
+                .push(format!("Could not read the profile: {error}"));
             Profile::default()
         });
         if let Some(shared) = self.reader_store.as_deref().and_then(stored_settings) {
-            profile.settings = Settings { locale: profile.settings.locale, ..shared };
+            profile.settings = Settings {
+                locale: profile.settings.locale,
+                ..shared
+            };
         }
         profile
     }
 
     fn latest_profile(&mut self) -> io::Result<Profile> {
-        let named = self.store.get(LATEST_PROFILE)?.and_then(|json| serde_json::from_slice::<String>(&json).ok());
-        let mut keys: Vec<String> = self.store.keys()?.into_iter().filter(|key| key.starts_with("profile:")).collect();
+        let named = self
+            .store
+            .get(LATEST_PROFILE)?
+            .and_then(|json| serde_json::from_slice::<String>(&json).ok());
+        let mut keys: Vec<String> = self
+            .store
+            .keys()?
+            .into_iter()
+            .filter(|key| key.starts_with("profile:"))
+            .collect();
         keys.sort_by_key(|key| Some(key) != named.as_ref());
         for key in keys {
             if let Some(profile) = self.read_profile(&key)? {
@@ -179,17 +238,28 @@ impl Vault {
     }
 
     fn read_profile(&mut self, key: &str) -> io::Result<Option<Profile>> {
-        match self.store.get(key)?.map(|json| Profile::read(&json)).transpose() {
+        match self
+            .store
+            .get(key)?
+            .map(|json| Profile::read(&json))
+            .transpose()
+        {
             Ok(profile) => Ok(profile),
             Err(why) => {
                 let kept = self.store.set_aside(key)?;
-                self.warnings.push(format!("The profile is damaged: {why}. It was set aside as {kept}"));
+                self.warnings.push(format!(
+                    "The profile is damaged: {why}. It was set aside as {kept}"
+                ));
                 Ok(None)
             }
         }
     }
 
-    pub fn write_profile(&mut self, changes: ProfileChanges, runtime: &Runtime) -> Result<(), SaveError> {
+    pub fn write_profile(
+        &mut self,
+        changes: ProfileChanges,
+        runtime: &Runtime,
+    ) -> Result<(), SaveError> {
         self.unwritten.append(changes);
         if self.unwritten.is_empty() {
             return Ok(());
@@ -216,7 +286,10 @@ impl Vault {
             merge(self)?;
         }
         if self.profile_key.as_ref() != Some(&key) {
-            self.store.set(LATEST_PROFILE, &serde_json::to_vec(&key).map_err(io::Error::from)?)?;
+            self.store.set(
+                LATEST_PROFILE,
+                &serde_json::to_vec(&key).map_err(io::Error::from)?,
+            )?;
             self.profile_key = Some(key);
         }
         self.unwritten = ProfileChanges::default();
@@ -224,15 +297,24 @@ impl Vault {
     }
 
     fn write_reader_settings(&mut self) -> io::Result<()> {
-        let Some(store) = self.reader_store.as_deref().filter(|_| !self.unwritten.settings.is_empty()) else {
+        let Some(store) = self
+            .reader_store
+            .as_deref()
+            .filter(|_| !self.unwritten.settings.is_empty())
+        else {
             return Ok(());
         };
         if store.get(READER_SETTINGS)?.is_some() && stored_settings(store).is_none() {
             let kept = store.set_aside(READER_SETTINGS)?;
-            self.warnings.push(format!("The settings were damaged, and were set aside as {kept}"));
+            self.warnings.push(format!(
+                "The settings were damaged, and were set aside as {kept}"
+            ));
         }
         store.update(READER_SETTINGS, &mut |json| {
-            let mut settings: Settings = json.map(serde_json::from_slice).transpose()?.unwrap_or_default();
+            let mut settings: Settings = json
+                .map(serde_json::from_slice)
+                .transpose()?
+                .unwrap_or_default();
             self.unwritten.apply_settings(&mut settings);
             settings.locale.clear();
             Ok(serde_json::to_vec_pretty(&settings)?)

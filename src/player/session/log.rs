@@ -104,7 +104,8 @@ impl InputLog {
         self.inputs
     }
 
-    pub(super) fn last(&self) -> Option<&Logged> {
+    /// The latest input.
+    pub fn last(&self) -> Option<&Logged> {
         self.last.as_ref().map(|link| &link.logged)
     }
 

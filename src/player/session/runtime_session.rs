@@ -41,6 +41,15 @@ impl RuntimeSession {
         ))
     }
 
+    /// Starts from a snapshot of this story, or from what still fits of one of another version.
+    pub(crate) fn adopt(runtime: Arc<Runtime>, snapshot: &Snapshot) -> Result<Self, Rejected> {
+        if snapshot.project == runtime.fingerprint() {
+            return Self::restore(runtime, snapshot.clone());
+        }
+        let adopted = runtime.snapshot(&runtime.adopt(snapshot)?);
+        Self::restore(runtime, adopted)
+    }
+
     pub(super) fn at(runtime: Arc<Runtime>, state: State, log: InputLog) -> Self {
         let output = Output {
             events: Vec::new(),
@@ -61,7 +70,7 @@ impl RuntimeSession {
         Ok(&self.output)
     }
 
-    pub(super) fn step_by(&mut self, input: Input, by: Sender) -> Result<(), Rejected> {
+    pub(crate) fn step_by(&mut self, input: Input, by: Sender) -> Result<(), Rejected> {
         let answers = match self.waiting() {
             Await::Choice { menu, .. } => Some(menu.id.clone()),
             Await::Bridge { call, .. } => Some(call.tag.clone()),

@@ -1,0 +1,158 @@
+//! Carries a playthrough over to an edited story, by sending its inputs again.
+//!
+//! Inputs name options, occasions and scenes by id, so they survive lines being added
+//! and moved. Bridge answers are among them, so nothing is called out again.
+
+use std::sync::Arc;
+
+use super::{History, InputLog, Limits, LogStart, Logged, RuntimeSession, Sender, spoken};
+use crate::bundle::Text;
+use crate::player::{SaveRuntime, in_words};
+use crate::runtime::{Await, Input, Rejected, Runtime};
+
+/// The most declared raises sent in a row for one logged input.
+const MAX_RAISES: usize = 10_000;
+
+/// The way to a place in a story, in terms that outlast an edit.
+pub(crate) struct Trail {
+    pub(super) log: InputLog,
+    pub(super) steps: Vec<Input>,
+    /// The event in the last batch; none at its end.
+    pub(super) event: Option<usize>,
+    /// That event's line id and text.
+    pub(super) line: Option<(Text, Text)>,
+}
+
+impl From<SaveRuntime> for Trail {
+    fn from(save: SaveRuntime) -> Self {
+        let (event, line) = save
+            .resume
+            .map(|resume| (resume.event, resume.line))
+            .unwrap_or_default();
+        Self {
+            log: save.log,
+            steps: save.pending_steps,
+            event,
+            line,
+        }
+    }
+}
+
+impl History {
+    pub fn trail(&self) -> Trail {
+        let event = self.events().get(self.cursor);
+        let line = event.and_then(|event| spoken(self.runtime(), event));
+        Trail {
+            log: self.session().log().clone(),
+            steps: self.current.agenda.steps.iter().cloned().collect(),
+            event: event.map(|_| self.cursor),
+            line: line.map(|spoken| (spoken.line.line_id.clone(), spoken.text.into())),
+        }
+    }
+
+    /// Follows a trail as far as it still applies. If that is not all the way, says where it stopped.
+    pub fn replay(
+        runtime: &Arc<Runtime>,
+        trail: Trail,
+        limits: Limits,
+    ) -> Result<(Self, Option<String>), Rejected> {
+        let session = match trail.log.start() {
+            LogStart::Seed(seed) => RuntimeSession::begin(runtime.clone(), *seed.clone())?,
+            LogStart::Snapshot(snapshot) => RuntimeSession::adopt(runtime.clone(), snapshot)?,
+        };
+        let mut history = Self::new(session, limits);
+        let inputs = trail.log.inputs();
+        for (done, logged) in inputs.iter().enumerate() {
+            if let Err(why) = history.follow(logged) {
+                history.finish_batch();
+                return Ok((
+                    history,
+                    Some(format!(
+                        "It stopped after {done} of {} steps: {why}.",
+                        inputs.len()
+                    )),
+                ));
+            }
+        }
+        history.finish_batch();
+        if let Some(event) = trail.event {
+            history.cursor = history.find_again(event, trail.line);
+            history.played = history.cursor;
+        }
+        history.agenda().plan(trail.steps);
+        Ok((history, None))
+    }
+
+    fn follow(&mut self, logged: &Logged) -> Result<(), String> {
+        // The edited story declares its own raises, which may be more or fewer.
+        let due = if logged.by == Sender::Story {
+            1
+        } else {
+            MAX_RAISES
+        };
+        for _ in 0..due {
+            if *self.session().waiting() != Await::Idle || self.deliver(false).is_none() {
+                break;
+            }
+        }
+        if logged.by == Sender::Story {
+            return Ok(());
+        }
+        let input = renumbered(logged, self.session().waiting())?;
+        self.submit(input, logged.by)
+            .map_err(|rejected| rejected.message.trim_end_matches('.').to_owned())
+    }
+
+    /// The event nearest to `event` that has the line's text, else its id, else any line.
+    fn find_again(&self, event: usize, line: Option<(Text, Text)>) -> usize {
+        let Some((id, text)) = line else { return 0 };
+        let lines = self.events().iter().enumerate();
+        let lines =
+            lines.filter_map(|(index, event)| Some((index, spoken(self.runtime(), event)?)));
+        let best = lines.min_by_key(|(index, line)| {
+            (
+                line.text != text,
+                line.line.line_id != id,
+                index.abs_diff(event),
+            )
+        });
+        best.map_or(self.events().len(), |(index, _)| index)
+    }
+}
+
+/// A logged input for the request that is pending now, if it answers the same question.
+fn renumbered(logged: &Logged, waiting: &Await) -> Result<Input, String> {
+    let mut input = logged.input.clone();
+    let is_same = |id: &Text| {
+        logged
+            .answers
+            .as_ref()
+            .is_none_or(|answered| answered == id)
+    };
+    match (&mut input, waiting) {
+        (
+            Input::Choose { request, .. } | Input::Timeout { request },
+            Await::Choice { request: now, menu },
+        ) if is_same(&menu.id) => *request = *now,
+        (Input::BridgeResult { request, .. }, Await::Bridge { request: now, call })
+            if is_same(&call.tag) =>
+        {
+            *request = *now
+        }
+        (_, Await::Choice { menu, .. }) => {
+            return Err(format!("the choice \"{}\" is new here", in_words(&menu.id)));
+        }
+        (_, Await::Bridge { call, .. }) => {
+            return Err(format!("the call \"{}\" is new here", in_words(&call.tag)));
+        }
+        (Input::Choose { .. } | Input::Timeout { .. } | Input::BridgeResult { .. }, _) => {
+            let question = logged.answers.as_deref().unwrap_or_default();
+            return Err(format!(
+                "\"{}\" is no longer asked here",
+                in_words(question)
+            ));
+        }
+        _ => {}
+    }
+    Ok(input)
+}
