@@ -21,10 +21,51 @@ pub fn parse_yaml<T: DeserializeOwned>(text: &str) -> Result<T, YamlError> {
             error
                 .to_string()
                 .replacen(&format!(" at line {line} column {column}"), "", 1);
+        let message = with_suggestion(message);
         YamlError {
             line,
             column,
             message: super::printable_line(&message).into_owned(),
         }
     })
+}
+
+/// Ends serde's "unknown field `x`, expected one of `a`, `b`" with the nearest name.
+fn with_suggestion(message: String) -> String {
+    let unknown = message
+        .split_once("unknown field ")
+        .or_else(|| message.split_once("unknown variant "));
+    let mut names = unknown
+        .map_or("", |(_, rest)| rest)
+        .split('`')
+        .skip(1)
+        .step_by(2);
+    match names.next().and_then(|name| super::closest(name, names)) {
+        Some(near) => {
+            let problem = message.split(", expected ").next().unwrap_or(&message);
+            format!("{problem}; did you mean `{near}`?")
+        }
+        None => message,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[derive(Debug, serde::Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Keys {
+        #[serde(rename = "colour")]
+        _colour: Option<String>,
+    }
+
+    #[test]
+    fn a_misspelt_key_gets_its_place_and_a_suggestion() {
+        let error = parse_yaml::<Keys>("# keys\ncolor: red").unwrap_err();
+        assert_eq!(
+            error.to_string(),
+            "2:1: unknown field `color`; did you mean `colour`?"
+        );
+    }
 }

@@ -1,6 +1,6 @@
 //! The handle through which a host and a presenter talk to the running player.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use tokio::sync::{mpsc, oneshot, watch};
 
@@ -16,6 +16,7 @@ use crate::runtime::{Input, Rejected, Runtime};
 pub struct Player {
     pub(super) requests: mpsc::UnboundedSender<Request>,
     pub(super) view: watch::Receiver<PlayerView>,
+    pub(super) last_session: Arc<OnceLock<RuntimeSession>>,
 }
 
 /// What a handle asks of the director.
@@ -73,7 +74,9 @@ impl Player {
     /// Waits until every earlier action has had its effect and the player waits for the
     /// reader, or has closed. Auto mode and countdowns may still be running.
     pub async fn settled(&self) -> PlayerView {
-        self.ask(Request::Settled).await.ok();
+        if self.ask(Request::Settled).await.is_err() {
+            self.closed().await.ok();
+        }
         self.view()
     }
 
@@ -102,8 +105,10 @@ impl Player {
     }
 
     /// A copy of the runtime session as it stands, for read-only queries at any await.
+    /// Once the player has closed, it is the session as it was left.
     pub async fn session(&self) -> Result<RuntimeSession, PlayerError> {
-        self.ask(Request::Session).await
+        let running = self.ask(Request::Session).await;
+        running.or_else(|closed| self.last_session.get().cloned().ok_or(closed))
     }
 
     /// Replaces the presenter, and shows the new one where the story stands.

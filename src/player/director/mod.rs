@@ -16,7 +16,7 @@ mod soundtrack;
 mod story;
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use futures_util::stream::FuturesUnordered;
@@ -164,10 +164,12 @@ impl Director {
         };
         director.boot(&warnings)?;
         let (requests, inbox) = mpsc::unbounded_channel();
-        tokio::spawn(director.run(inbox));
+        let last_session = Arc::new(OnceLock::new());
+        tokio::spawn(director.run(inbox, last_session.clone()));
         Ok(Player {
             requests,
             view: watched,
+            last_session,
         })
     }
 
@@ -192,7 +194,11 @@ impl Director {
         Ok(())
     }
 
-    async fn run(mut self, mut inbox: mpsc::UnboundedReceiver<Request>) {
+    async fn run(
+        mut self,
+        mut inbox: mpsc::UnboundedReceiver<Request>,
+        last_session: Arc<OnceLock<RuntimeSession>>,
+    ) {
         while self.machine.phase != Phase::Closed {
             let has_more = self.pump();
             self.publish(has_more);
@@ -210,6 +216,8 @@ impl Director {
                 () = tokio::time::sleep_until(wake.unwrap_or_else(tokio::time::Instant::now)), if wake.is_some() => {}
             }
         }
+        last_session.get_or_init(|| self.history.session().clone());
+        drop(inbox);
         self.close().await;
     }
 
