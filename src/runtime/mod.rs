@@ -1,175 +1,119 @@
-//! Lute's event contract: a story as a pure function from a state and an input to the next.
-#![allow(unused_variables)]
+//! Lute's event contract: a story as a pure function from a state and an input to the next state.
+//!
+//! [`Runtime::load`] links a bundle once (`program`). A [`State`] holds the `world`, which
+//! the `machine` changes as it works through an input. Nothing here reads a file, a clock or
+//! a random number.
 
 mod contract;
+mod host;
+mod machine;
+mod program;
+mod query;
+mod renames;
+mod restore;
+mod save;
+mod seed;
+mod selection;
 mod stage;
+mod state;
+mod step;
+mod wire;
+mod world;
+
+use std::sync::OnceLock;
+
+use rayon::prelude::*;
+use sha2::{Digest, Sha256};
 
 pub use contract::*;
+pub use program::LoadError;
 pub use stage::*;
+pub use state::State;
 
-use crate::bundle::{Bundle, Command, Expr};
+use self::program::Program;
+use self::world::World;
+use crate::bundle::{Bundle, Command, CommandKind, IR_VERSION};
 
-/// A story, linked and ready to play.
-pub struct Runtime(Bundle);
-
-/// Why a bundle cannot be played.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct LoadError(String);
-
-/// A playthrough at one moment. Cloning it is cheap.
-#[derive(Clone, Debug)]
-pub struct State(());
-
-impl State {
-    /// What it waits for.
-    pub fn waiting(&self) -> &Await {
-        todo!()
-    }
-    /// The command of the pending menu or bridge call, or the one that halted.
-    pub fn site(&self) -> Option<Site> {
-        todo!()
-    }
-    /// The stage, as the last step left it.
-    pub fn stage(&self) -> &Stage {
-        todo!()
-    }
-    /// A hash of the world and of where the story waits, without the request counter. O(1).
-    pub fn digest(&self) -> u64 {
-        todo!()
-    }
-    /// Asks for [`Event::Raised`] from now on.
-    pub fn observe(&mut self) {
-        todo!()
-    }
-    /// At a menu or bridge call, queries read the world from before the input, as the contract
-    /// says. This is a state for queries that reads it as it is now, `scene.*` too.
-    pub fn live(&self) -> State {
-        todo!()
-    }
+/// A story, linked and ready to play. Any number of states, on any threads, can share it.
+pub struct Runtime {
+    program: Program,
+    /// The world before any seed.
+    initial: World,
+    fingerprint: OnceLock<String>,
 }
 
 impl Runtime {
+    /// Links a bundle, refusing one that could not run or might never stop.
     pub fn load(bundle: Bundle) -> Result<Self, LoadError> {
-        Ok(Self(bundle))
-    }
-    pub fn bundle(&self) -> &Bundle {
-        &self.0
-    }
-    pub fn fingerprint(&self) -> &str {
-        todo!()
-    }
-    pub fn begin(&self, seed: &Seed) -> Result<(State, Output), Rejected> {
-        todo!()
-    }
-    pub fn begin_trace(&self, seed: &Seed, trace: &Trace) -> Result<(State, Output), Rejected> {
-        todo!()
-    }
-    /// A rejected input leaves the state unchanged.
-    pub fn step(&self, state: &mut State, input: &Input) -> Result<Output, Rejected> {
-        todo!()
-    }
-    /// Checks an input's names and types, whatever the state.
-    pub fn check_input(&self, input: &Input) -> Result<(), Rejected> {
-        todo!()
-    }
-    pub fn snapshot(&self, state: &State) -> Snapshot {
-        todo!()
-    }
-    pub fn restore(&self, snapshot: &Snapshot) -> Result<State, Rejected> {
-        todo!()
-    }
-    /// Takes what still fits from a snapshot of another version of the story; the state is at rest.
-    pub fn adopt(&self, snapshot: &Snapshot) -> Result<State, Rejected> {
-        todo!()
-    }
-    pub fn command(&self, site: Site) -> Option<&Command> {
-        todo!()
-    }
-    /// The line that a record says, if it is one.
-    pub fn spoken<'a>(&'a self, record: &'a Record) -> Option<Spoken<'a>> {
-        todo!()
-    }
-    /// The output as the contract's JSON.
-    pub fn wire(&self, output: &Output) -> serde_json::Value {
-        todo!()
+        let program = Program::link(bundle)?;
+        Ok(Self {
+            initial: World::new(&program),
+            program,
+            fingerprint: OnceLock::new(),
+        })
     }
 
-    pub fn candidates(
-        &self,
-        state: &State,
-        occasion: &str,
-        target: Option<&str>,
-    ) -> Vec<Candidate> {
-        todo!()
+    /// The bundle it was loaded from.
+    pub fn bundle(&self) -> &Bundle {
+        &self.program.bundle
     }
-    pub fn eligibility(
-        &self,
-        state: &State,
-        beat: &str,
-        member: Option<&str>,
-    ) -> Option<Candidate> {
-        todo!()
+
+    /// A hash of the whole bundle, which ties a snapshot to one version of one story.
+    /// It is worked out on first use.
+    pub fn fingerprint(&self) -> &str {
+        self.fingerprint.get_or_init(|| {
+            let artifacts: Vec<_> = self.bundle().artifacts.par_iter().map(hash).collect();
+            format!(
+                "{IR_VERSION}:{}:{}",
+                hash(&self.bundle().index),
+                hash(&artifacts)
+            )
+        })
     }
-    /// The beats that are not ruled out, lazily and in selection order. It ignores the gate.
-    pub fn offers<'a>(
-        &'a self,
-        state: &'a State,
-        occasion: &str,
-        target: Option<&'a str>,
-    ) -> impl Iterator<Item = Offer<'a>> + use<'a> {
-        std::iter::empty()
+
+    /// The command at an address.
+    pub fn command(&self, site: Site) -> Option<&Command> {
+        self.program.command(site)
     }
-    /// Whether the raise would judge an open objective of an active quest.
-    pub fn judges(&self, state: &State, occasion: &str, target: Option<&str>) -> bool {
-        todo!()
+
+    /// The line that a record says, if it is one.
+    pub fn spoken<'a>(&'a self, record: &'a Record) -> Option<Spoken<'a>> {
+        let RecordKind::Line(rendered) = &record.kind else {
+            return None;
+        };
+        let CommandKind::Line(line) = &self.command(record.site)?.kind else {
+            return None;
+        };
+        let details = line.details();
+        Some(match rendered.as_deref() {
+            Some(Rendered {
+                text,
+                segments,
+                texts,
+                locale_segments,
+                unresolved,
+            }) => Spoken {
+                line,
+                text,
+                segments,
+                texts,
+                locale_segments,
+                unresolved: *unresolved,
+            },
+            None => Spoken {
+                line,
+                text: &line.text,
+                segments: &details.segments,
+                texts: &details.texts,
+                locale_segments: &details.locale_segments,
+                unresolved: false,
+            },
+        })
     }
-    pub fn gate(
-        &self,
-        state: &State,
-        occasion: &str,
-        target: Option<&str>,
-    ) -> Result<Gate, Rejected> {
-        todo!()
-    }
-    pub fn terminal(&self, state: &State) -> bool {
-        todo!()
-    }
-    pub fn evaluate(&self, state: &State, expr: &Expr) -> Result<Evaluation, Rejected> {
-        todo!()
-    }
-    pub fn def(&self, state: &State, name: &str, args: &[Scalar]) -> Result<Evaluation, Rejected> {
-        todo!()
-    }
-    pub fn view(&self, state: &State, with_facts: bool) -> WorldView {
-        todo!()
-    }
-    pub fn clock(&self, state: &State) -> Option<ClockAt> {
-        todo!()
-    }
-    pub fn clock_view(&self, state: &State) -> Option<ClockView> {
-        todo!()
-    }
-    /// The value of any path, reserved ones (`quest.*`, `entry.*`, `clock.*`, `prev.*`) too.
-    pub fn value(&self, state: &State, path: &str) -> Option<Value> {
-        todo!()
-    }
-    /// Whether a fact or pattern such as `met(mira, _)` holds; none when that is undecided.
-    pub fn holds(&self, state: &State, pattern: &str) -> Result<Option<bool>, Rejected> {
-        todo!()
-    }
-    pub fn quest_status(&self, state: &State, quest: &str) -> Option<QuestStatus> {
-        todo!()
-    }
-    pub fn quests<'a>(&'a self, state: &'a State) -> impl Iterator<Item = QuestView<'a>> {
-        std::iter::empty()
-    }
-    /// The history of a scene, bundle beat or entry.
-    pub fn progress(&self, state: &State, id: &str) -> Option<Progress> {
-        todo!()
-    }
-    /// The lines that reading an entry would say now. It changes nothing.
-    pub fn read_entry(&self, state: &State, id: &str) -> Vec<Record> {
-        todo!()
-    }
+}
+
+/// The SHA-256 of a value's JSON, in hexadecimal.
+fn hash(value: &impl serde::Serialize) -> String {
+    let digest = Sha256::digest(serde_json::to_vec(value).unwrap_or_default());
+    itertools::join(digest.iter().map(|byte| format!("{byte:02x}")), "")
 }

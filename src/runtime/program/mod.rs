@@ -1,0 +1,167 @@
+//! A bundle after linking: every name, position and expression resolved to an index.
+//!
+//! The ids below are made here and index tables that never change afterwards, so
+//! looking one up cannot fail.
+
+mod beats;
+mod clock;
+mod code;
+mod expr;
+mod paths;
+mod quests;
+mod rules;
+mod targets;
+
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+pub use beats::{Occasion, Period, Seat, Unit};
+pub use clock::Clock;
+pub use code::{Document, Marker, MatchCode, MenuCode, Op, OptionCode};
+pub use expr::{Arg, Compiler, Condition, Node, Query};
+pub use paths::{Path, TARGET, canonical, fit, reserved_default};
+pub use quests::{Body, Handler, Objective, Quest, Reward, Season};
+pub use rules::{Atom, Premise, Relation, Rule, Stratum, Term};
+
+use super::Site;
+use crate::bundle::{Bundle, Command, Position, Text};
+use crate::intake::printable_line;
+
+pub type PathId = usize;
+pub type RelationId = usize;
+pub type StratumId = usize;
+pub type UnitId = usize;
+pub type SeatId = usize;
+pub type OccasionId = usize;
+pub type QuestId = usize;
+/// A name that facts are about.
+pub type Symbol = u32;
+/// What a presentation spends: a unit, for one member when it is a `for` beat.
+pub type Spender = (UnitId, Option<Text>);
+
+/// Things by name, in the order of their ids.
+type Named<T> = IndexMap<Text, T, FxBuildHasher>;
+
+/// Everything about a story that play never changes.
+#[derive(Default)]
+pub struct Program {
+    pub bundle: Bundle,
+    pub documents: Vec<Document>,
+    pub paths: Named<Path>,
+    pub symbols: IndexSet<Text, FxBuildHasher>,
+    /// The members of each enum and closed entity kind.
+    pub members: FxHashMap<Text, FxHashSet<Text>>,
+    pub relations: Named<Relation>,
+    /// Each one reads only those before it, and itself.
+    pub strata: Vec<Stratum>,
+    /// Pairs of relations that may not hold together.
+    pub exclusions: Vec<(RelationId, RelationId)>,
+    pub units: Named<Unit>,
+    pub seats: Vec<Seat>,
+    pub seat_of: FxHashMap<Spender, SeatId>,
+    /// The units of each `share` key.
+    pub shares: Named<Vec<UnitId>>,
+    pub occasions: Named<Occasion>,
+    pub quests: Named<Quest>,
+    /// The quests with a handler or objective for an event or occasion, by its target.
+    pub listeners: FxHashMap<(Text, Option<Text>), Vec<QuestId>>,
+    pub seasons: Vec<Season>,
+    pub clock: Option<Clock>,
+    pub terminal: Option<Condition>,
+    /// By directive tag, the result fields that the story reads.
+    pub bridge_reads: FxHashMap<Text, FxHashSet<Text>>,
+    /// Who must look again when something changes.
+    pub watchers: FxHashMap<Source, Vec<Watcher>>,
+    /// The `scene.*` paths among the watched.
+    pub watched_scene_paths: Vec<PathId>,
+    /// Every path that some expression or marker reads.
+    pub read_paths: FxHashSet<PathId>,
+    /// How many commands the story has.
+    pub size: usize,
+    sorted_paths: std::sync::OnceLock<Vec<PathId>>,
+}
+
+/// Something that an expression reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Source {
+    Path(PathId),
+    Relation(RelationId),
+    Visit(UnitId),
+}
+
+/// Something that is worked out from sources, and only again when one of them changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Watcher {
+    Stratum(StratumId),
+    Exclusion(usize),
+    Quest(QuestId),
+    Rearm(QuestId),
+    /// A unit's `spentBy`.
+    Latch(UnitId),
+    /// A unit's `after`, and an entry's read flags.
+    Opening(UnitId),
+}
+
+/// Why a bundle cannot be played.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}", printable_line(.0))]
+pub struct LoadError(String);
+
+impl LoadError {
+    fn at(document: &str, position: Position, problem: &str) -> Self {
+        Self(format!(
+            "{document}: the command at {position} is malformed: {problem}"
+        ))
+    }
+}
+
+impl Program {
+    pub fn link(bundle: Bundle) -> Result<Self, LoadError> {
+        if bundle.artifacts.len() != bundle.index.documents.len() {
+            return Err(LoadError(
+                "the index does not list one document for each artifact".into(),
+            ));
+        }
+        let mut program = Self::default();
+        program.declare_paths(&bundle);
+        program.declare_relations(&bundle.index)?;
+        program.declare_units(&bundle)?;
+        program.link_clock(&bundle.index)?;
+        program.link_rules(&bundle.index)?;
+        program.link_documents(&bundle)?;
+        program.link_beats(&bundle)?;
+        program.link_quests(&bundle)?;
+        program.find_bridge_reads(&bundle);
+        program.bundle = bundle;
+        Ok(program)
+    }
+
+    pub fn command(&self, site: Site) -> Option<&Command> {
+        self.bundle
+            .artifacts
+            .get(site.document)?
+            .commands
+            .get(site.command)
+    }
+
+    pub fn document_path(&self, document: usize) -> &str {
+        self.bundle
+            .index
+            .documents
+            .get(document)
+            .map_or("", |row| &row.path)
+    }
+
+    fn watch(&mut self, source: Source, watcher: Watcher) {
+        let watchers = self.watchers.entry(source).or_default();
+        if let Source::Path(path) = source
+            && watchers.is_empty()
+            && self.paths[path].in_scene
+        {
+            self.watched_scene_paths.push(path);
+        }
+        if watchers.last() != Some(&watcher) {
+            watchers.push(watcher);
+        }
+    }
+}
