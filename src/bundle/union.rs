@@ -62,7 +62,7 @@ fn vocabulary(artifacts: &[Artifact]) -> ProjectIndex {
         rules: union(
             artifacts,
             |artifact| &artifact.rules,
-            |rule| (&rule.head.relation, &rule.raw, format!("{:?}", rule.head)),
+            |rule| (&rule.head.relation, &rule.raw),
         ),
         gates: union(artifacts, |artifact| &artifact.gates, |gate| &gate.occasion),
         seasons: union(

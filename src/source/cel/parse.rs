@@ -1,0 +1,270 @@
+//! Parses expanded CEL text.
+
+use super::is_identifier_char;
+use crate::bundle::{BinaryOp, DefParam, Expr, Text, from_name};
+use crate::source::cursor::Cursor;
+use crate::source::limits::MAX_EXPRESSION_DEPTH;
+use crate::source::problem::{Unplaced, unknown};
+
+/// The roots of state paths.
+const ROOTS: &[&str] = &[
+    "scene", "run", "user", "app", "quest", "entry", "season", "prev", "clock", "occasion",
+];
+
+/// The functions, with the number of arguments of each.
+const FUNCTIONS: &[(&str, usize)] = &[
+    ("has", 1),
+    ("int", 1),
+    ("double", 1),
+    ("holds", 2),
+    ("count", 2),
+    ("countDistinct", 3),
+    ("validAt", 3),
+    ("now", 0),
+    ("visited", 1),
+    ("completed", 1),
+    ("active", 1),
+];
+
+/// Parses an expression in which `params` are the only free names.
+pub fn parse(text: &str, params: &[DefParam]) -> Unplaced<Expr> {
+    let mut cursor = Cursor::new(text);
+    let expr = Parser { params, depth: 0 }.conditional(&mut cursor)?;
+    cursor.expect_end()?;
+    Ok(expr)
+}
+
+/// Joins terms with `&&` or `||` in a balanced tree, so a long chain is not a deep one.
+pub fn join(op: BinaryOp, mut terms: Vec<Expr>) -> Expr {
+    if terms.len() < 2 {
+        return terms.pop().unwrap_or(Expr::Bool(op == BinaryOp::And));
+    }
+    let right = terms.split_off(terms.len().div_ceil(2));
+    Expr::Binary(op, Box::new(join(op, terms)), Box::new(join(op, right)))
+}
+
+/// Reads the operator that stands next, if one does.
+pub fn binary_op(cursor: &mut Cursor<'_>) -> Option<BinaryOp> {
+    let symbols = [
+        "&&", "||", "==", "!=", "<=", ">=", "<", ">", "+", "-", "*", "/", "%", "in",
+    ];
+    cursor.skip_space();
+    from_name(symbols.into_iter().find(|symbol| cursor.eat(symbol))?)
+}
+
+fn precedence(op: BinaryOp) -> u8 {
+    match op {
+        BinaryOp::Or => 1,
+        BinaryOp::And => 2,
+        BinaryOp::Add | BinaryOp::Sub => 4,
+        BinaryOp::Mul | BinaryOp::Div | BinaryOp::Rem => 5,
+        _ => 3,
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Parser<'a> {
+    params: &'a [DefParam],
+    depth: usize,
+}
+
+impl Parser<'_> {
+    fn deeper(self) -> Unplaced<Self> {
+        if self.depth >= MAX_EXPRESSION_DEPTH {
+            return Err(format!(
+                "the expression is deeper than the limit of {MAX_EXPRESSION_DEPTH}"
+            ));
+        }
+        Ok(Self {
+            depth: self.depth + 1,
+            ..self
+        })
+    }
+
+    fn conditional(self, cursor: &mut Cursor<'_>) -> Unplaced<Expr> {
+        let inner = self.deeper()?;
+        let condition = inner.binary(cursor, 1)?;
+        if !cursor.skip_space().eat("?") {
+            return Ok(condition);
+        }
+        let then = inner.conditional(cursor)?;
+        cursor.expect(":")?;
+        Ok(Expr::Conditional(
+            Box::new(condition),
+            Box::new(then),
+            Box::new(inner.conditional(cursor)?),
+        ))
+    }
+
+    fn binary(mut self, cursor: &mut Cursor<'_>, lowest: u8) -> Unplaced<Expr> {
+        let next_op = |cursor: &mut Cursor<'_>, wanted: &dyn Fn(BinaryOp) -> bool| {
+            let mut ahead = *cursor;
+            binary_op(&mut ahead)
+                .filter(|&op| wanted(op))
+                .inspect(|_| *cursor = ahead)
+        };
+        let mut left = self.unary(cursor)?;
+        while let Some(op) = next_op(cursor, &|op| precedence(op) >= lowest) {
+            self = self.deeper()?;
+            let right = self.binary(cursor, precedence(op) + 1)?;
+            left = if matches!(op, BinaryOp::And | BinaryOp::Or) {
+                let mut terms = vec![left, right];
+                while next_op(cursor, &|next| next == op).is_some() {
+                    terms.push(self.binary(cursor, precedence(op) + 1)?);
+                }
+                join(op, terms)
+            } else {
+                Expr::Binary(op, Box::new(left), Box::new(right))
+            };
+        }
+        Ok(left)
+    }
+
+    fn unary(mut self, cursor: &mut Cursor<'_>) -> Unplaced<Expr> {
+        if cursor.skip_space().eat("!") {
+            return Ok(Expr::Not(Box::new(self.deeper()?.unary(cursor)?)));
+        }
+        if cursor.eat("-") {
+            return Ok(match self.deeper()?.unary(cursor)? {
+                Expr::Int(number) => Expr::Int(-number),
+                Expr::Double(number) => Expr::Double(-number),
+                operand => Expr::Negate(Box::new(operand)),
+            });
+        }
+        let mut expr = self.primary(cursor)?;
+        while let Some(key) = self.selector(cursor)? {
+            expr = match (expr, key) {
+                (Expr::Path(path), Expr::String(field)) => Expr::Path(path + "." + &field),
+                (subject, key) => {
+                    self = self.deeper()?;
+                    Expr::Index(Box::new(subject), Box::new(key))
+                }
+            };
+        }
+        Ok(expr)
+    }
+
+    /// Reads `.field` or `[key]`.
+    fn selector(self, cursor: &mut Cursor<'_>) -> Unplaced<Option<Expr>> {
+        if cursor.skip_space().eat("[") {
+            let key = self.conditional(cursor)?;
+            return cursor.expect("]").map(|()| Some(key));
+        }
+        if !cursor.eat(".") {
+            return Ok(None);
+        }
+        match cursor.take_while(is_identifier_char) {
+            "" => Err(cursor.expected("a name after `.`")),
+            field => Ok(Some(Expr::String(field.into()))),
+        }
+    }
+
+    fn primary(self, cursor: &mut Cursor<'_>) -> Unplaced<Expr> {
+        if cursor.eat("(") {
+            let inner = self.conditional(cursor)?;
+            return cursor.expect(")").map(|()| inner);
+        }
+        if cursor.eat("[") {
+            return cursor
+                .list("]", |cursor| self.deeper()?.conditional(cursor))
+                .map(Expr::List);
+        }
+        match cursor.peek() {
+            Some('"' | '\'') => unescape(cursor.quoted()?).map(Expr::String),
+            Some('0'..='9' | '.') => number(cursor),
+            Some(next) if is_identifier_char(next) => self.named(cursor),
+            _ => Err(cursor.expected("a value")),
+        }
+    }
+
+    fn named(self, cursor: &mut Cursor<'_>) -> Unplaced<Expr> {
+        match cursor.take_while(is_identifier_char) {
+            name if cursor.skip_space().eat("(") => self.call(name, cursor),
+            "true" => Ok(Expr::Bool(true)),
+            "false" => Ok(Expr::Bool(false)),
+            name if self.params.iter().any(|param| param.name == name) => {
+                Ok(Expr::Param(name.into()))
+            }
+            root if ROOTS.contains(&root) => Ok(Expr::Path(root.into())),
+            root if cursor.rest.starts_with('.') => Err(unknown("state root", root, ROOTS)),
+            name => Err(format!(
+                "`{name}` is no state path; a member is quoted, `'{name}'`, and a def is `@{name}`"
+            )),
+        }
+    }
+
+    fn call(self, name: &str, cursor: &mut Cursor<'_>) -> Unplaced<Expr> {
+        let Some(&(_, arity)) = FUNCTIONS.iter().find(|(known, _)| *known == name) else {
+            return Err(match name {
+                "isSet" => "`isSet(…)` is now `has(…)`".into(),
+                _ => {
+                    unknown("function", name, FUNCTIONS.iter().map(|(known, _)| known))
+                        + if self.depth > 2 {
+                            " (a fact is queried as `holds('relation', ['arg'])`)"
+                        } else {
+                            ""
+                        }
+                }
+            });
+        };
+        let args = cursor.list(")", |cursor| self.deeper()?.conditional(cursor))?;
+        match (name, args.as_slice()) {
+            _ if args.len() != arity => Err(format!(
+                "`{name}` takes {arity} argument(s), and is given {}",
+                args.len()
+            )),
+            ("has", [Expr::Path(path)]) => Ok(Expr::Has(path.clone())),
+            ("has", [Expr::Index(family, key)]) => {
+                Ok(Expr::Binary(BinaryOp::In, key.clone(), family.clone()))
+            }
+            ("has", _) => Err("`has` takes a state path".into()),
+            _ => Ok(Expr::Call(name.into(), args.into())),
+        }
+    }
+}
+
+fn number(cursor: &mut Cursor<'_>) -> Unplaced<Expr> {
+    let start = *cursor;
+    let head = cursor.take_while(|c| c.is_ascii_alphanumeric() || c == '.');
+    if head.ends_with(['e', 'E']) && !head.starts_with("0x") && (cursor.eat("-") || cursor.eat("+"))
+    {
+        cursor.take_while(|c| c.is_ascii_digit());
+    }
+    let text = cursor.since(start);
+    let whole = text
+        .strip_prefix("0x")
+        .map_or_else(|| text.parse(), |hex| i64::from_str_radix(hex, 16));
+    match (whole, text.parse::<f64>()) {
+        (Ok(number), _) if number <= 1 << 53 => Ok(Expr::Int(number)),
+        (_, Ok(number)) if number.is_finite() && text.contains(['.', 'e', 'E']) => {
+            Ok(Expr::Double(number))
+        }
+        _ => Err(format!("`{text}` is not a number that Lute can hold")),
+    }
+}
+
+/// Decodes the inside of a CEL string.
+pub fn unescape(raw: &str) -> Unplaced<Text> {
+    let mut cursor = Cursor::new(raw);
+    let mut text = Text::from(cursor.take_while(|c| c != '\\'));
+    while cursor.eat("\\") {
+        let escape = cursor.bump();
+        let mut code = |digits| {
+            u32::from_str_radix(cursor.take(digits), 16)
+                .ok()
+                .and_then(char::from_u32)
+        };
+        let decoded = match escape {
+            Some('n') => Some('\n'),
+            Some('r') => Some('\r'),
+            Some('t') => Some('\t'),
+            Some('x') => code(2),
+            Some('u') => code(4),
+            Some('U') => code(8),
+            other => other.filter(|c| "\\'\"`?".contains(*c)),
+        };
+        text.push(decoded.ok_or_else(|| format!("unknown escape in `{raw}`"))?);
+        text.push_str(cursor.take_while(|c| c != '\\'));
+    }
+    Ok(text)
+}

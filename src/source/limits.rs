@@ -1,0 +1,51 @@
+//! Limits, far above real use, that keep a hostile project from exhausting time or memory.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+/// The largest `.lute` file or locale bundle.
+pub const MAX_FILE_BYTES: u64 = 256 << 20;
+/// The largest schema, manifest or plugin file.
+pub const MAX_YAML_BYTES: u64 = 32 << 20;
+/// The most files and folders looked at while searching a project.
+pub const MAX_FOLDER_ENTRIES: usize = 500_000;
+/// How deep tags, components, imports, defs and inline modifiers may nest.
+pub const MAX_DEPTH: usize = 64;
+/// How deep an expression may be. A deeper one would not read back from JSON.
+pub const MAX_EXPRESSION_DEPTH: usize = 100;
+/// About how much memory components, defs, families and rules may expand to in one project.
+const MAX_EXPANSION_BYTES: usize = 256 << 20;
+/// About what one expanded command or declaration takes.
+pub const RECORD_BYTES: usize = 256;
+
+/// What is left of a project's allowance for expansion.
+#[derive(Default)]
+pub struct Budget {
+    spent: AtomicUsize,
+}
+
+impl Budget {
+    /// Accounts for `bytes` that were not written out in the source.
+    pub fn spend(&self, bytes: usize) -> Result<(), String> {
+        let bytes = bytes.min(MAX_EXPANSION_BYTES + 1);
+        if self
+            .spent
+            .fetch_add(bytes, Ordering::Relaxed)
+            .saturating_add(bytes)
+            > MAX_EXPANSION_BYTES
+        {
+            return Err(format!(
+                "the project's components, defs and rules expand past the limit of {} MB",
+                MAX_EXPANSION_BYTES >> 20
+            ));
+        }
+        Ok(())
+    }
+}
+
+/// One level below `depth`, unless that is too deep for `what`.
+pub fn deeper(depth: usize, what: &str) -> Result<usize, String> {
+    if depth >= MAX_DEPTH {
+        return Err(format!("{what} nest deeper than the limit of {MAX_DEPTH}"));
+    }
+    Ok(depth + 1)
+}

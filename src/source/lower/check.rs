@@ -1,0 +1,183 @@
+//! Refuses a read or a write of state, or a query of facts, that nothing declares.
+
+use std::ops::Bound;
+
+use rustc_hash::FxHashSet;
+
+use super::bridge_results::BridgeResults;
+use super::reads::{Read, Reads};
+use super::requirements::Requirements;
+use crate::bundle::{Artifact, CommandKind, Expr, Fact, Set, StateEntry, Text};
+use crate::source::problem::{At, Place, Result, Unplaced, unknown};
+use crate::source::world::{State, World};
+
+/// The roots that the engine fills with no declaration in this document.
+const ENGINE_ROOTS: [&str; 4] = ["quest", "entry", "clock", "occasion"];
+
+/// Checks an artifact's commands, and gathers what they require of an engine.
+pub fn check(
+    artifact: &Artifact,
+    places: &[At],
+    start: At,
+    own: &State,
+    world: &World,
+) -> Result<Requirements> {
+    let effects = artifact
+        .commands
+        .iter()
+        .flat_map(|command| match &command.kind {
+            CommandKind::Plugin(call) => call.effects.as_slice(),
+            _ => &[],
+        });
+    let mut checker = Checker {
+        own,
+        world,
+        known: effects.map(|effect| effect.path.as_str()).collect(),
+    };
+    let mut requirements = Requirements::default();
+    let mut bridges = BridgeResults::default();
+    let mut reads = Reads::default();
+    reads.slots(
+        artifact
+            .meta
+            .beat
+            .iter()
+            .flat_map(|beat| beat.when.iter().chain(&beat.spent_by)),
+    );
+    checker.reads(&reads, start)?;
+    requirements.reads(&reads);
+    for (index, (command, &at)) in artifact.commands.iter().zip(places).enumerate() {
+        reads.0.clear();
+        reads.command(&command.kind);
+        checker.reads(&reads, at)?;
+        if let CommandKind::Set(set) = &command.kind {
+            checker.write(set).near(at, &set.path)?;
+        }
+        bridges.follow(&artifact.commands, index, &reads, at, |path| {
+            checker.slot(path)
+        })?;
+        requirements.reads(&reads);
+        requirements.command(command);
+    }
+    Ok(requirements)
+}
+
+struct Checker<'a> {
+    own: &'a State,
+    world: &'a World,
+    /// The paths found sound so far, and those that a plugin call writes.
+    known: FxHashSet<&'a str>,
+}
+
+impl<'a> Checker<'a> {
+    fn slot(&self, path: &str) -> Option<&'a StateEntry> {
+        self.own
+            .slots
+            .get(path)
+            .or_else(|| self.world.state.slots.get(path))
+            .map(|slot| &**slot)
+    }
+
+    fn reads(&mut self, reads: &Reads<'a>, at: At) -> Result<()> {
+        for read in &reads.0 {
+            match *read {
+                Read::Node(Expr::Path(path) | Expr::Has(path)) => self.path(path).near(at, path)?,
+                Read::Shown(path) => self.path(path).near(at, path)?,
+                Read::Node(Expr::Call(name, args)) => self.call(name, args).near(at, name)?,
+                Read::Node(_) => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn path(&mut self, path: &'a str) -> Unplaced<()> {
+        if !self.known.insert(path) {
+            return Ok(());
+        }
+        let path = path
+            .strip_prefix("prev.")
+            .unwrap_or(path)
+            .split('[')
+            .next()
+            .unwrap_or_default();
+        let tables = [&self.own.slots, &self.world.state.slots];
+        let members = format!("{path}.");
+        let is_family = |slots: &&crate::bundle::Map<_>| {
+            let next = slots
+                .range::<str, _>((Bound::Included(members.as_str()), Bound::Unbounded))
+                .next();
+            next.is_some_and(|(member, _): (&Text, _)| member.starts_with(&members))
+        };
+        if ENGINE_ROOTS.contains(&path.split('.').next().unwrap_or_default())
+            || self.slot(path).is_some()
+            || tables.iter().any(is_family)
+        {
+            return Ok(());
+        }
+        let message = unknown(
+            "state path",
+            path,
+            tables.iter().flat_map(|slots| slots.keys()),
+        );
+        Err(if message.ends_with('?') {
+            message
+        } else {
+            message + "; declare it under `state:`"
+        })
+    }
+
+    fn write(&mut self, set: &'a Set) -> Unplaced<()> {
+        self.path(&set.path)?;
+        let slot = self.slot(&set.path);
+        let is_reserved = ["app.", "prev.", "clock.", "entry.", "occasion.", "quest."]
+            .iter()
+            .any(|root| set.path.starts_with(root));
+        if slot.map_or(is_reserved, |slot| {
+            slot.owner.is_some() || slot.provenance.is_some()
+        }) {
+            return Err(format!("`{}` is the engine's to write", set.path));
+        }
+        match (
+            slot.and_then(|slot| slot.domain.as_deref()),
+            &set.value.expr,
+        ) {
+            (Some(members), Expr::String(member)) => {
+                crate::source::problem::expect_member("member", member, members)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn call(&self, name: &str, args: &[Expr]) -> Unplaced<()> {
+        match (name, args) {
+            ("completed" | "active", _) => Err(format!(
+                "`{name}` belongs in `after`; a condition reads `quest.<id>.state`"
+            )),
+            (
+                "holds" | "count" | "countDistinct" | "validAt",
+                [Expr::String(relation), Expr::List(args), ..],
+            ) => {
+                if self.world.kind(relation).is_some() {
+                    return Ok(());
+                }
+                let member = |arg: &Expr| {
+                    if let Expr::String(member) = arg {
+                        member.clone()
+                    } else {
+                        "_".into()
+                    }
+                };
+                self.world
+                    .check_fact(&Fact {
+                        relation: relation.clone(),
+                        args: args.iter().map(member).collect(),
+                    })
+                    .map(drop)
+            }
+            ("holds" | "count" | "countDistinct" | "validAt", _) => Err(format!(
+                "a query is written `{name}('relation', ['arg', …])`"
+            )),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! Directives: the built-in ones, and the way to staging and plugin calls.
+
+use super::attrs::Attrs;
+use super::stream::Item;
+use super::{Env, Lowerer};
+use crate::bundle::{
+    Accept, CommandKind, End, Fact, Marks, Set, SetOp, StateEntry, Text, Timing, from_name,
+};
+use crate::source::cursor::Cursor;
+use crate::source::problem::{Place, Result, Unplaced, unknown};
+use crate::source::syntax::{Node, Value};
+use crate::source::world::World;
+use crate::source::yaml::text_of;
+use crate::source::{cel, datalog};
+
+const BUILT_IN: [&str; 9] = [
+    "set", "assert", "retract", "accept", "use", "jump", "label", "end", "clear",
+];
+
+/// Directives that earlier releases of Lute spelt otherwise.
+const RENAMED: [(&str, &str); 4] = [
+    ("auto", "actor"),
+    ("cut", "cg"),
+    ("next", "jump"),
+    ("mark", "label"),
+];
+
+impl Lowerer {
+    pub(super) fn directive(&mut self, node: &Node<'_>, env: &Env<'_>) -> Result<()> {
+        let declared = env.world.plugins.directives.get(node.name);
+        let lowering = declared.and_then(|directive| directive.lower.as_ref());
+        let mut attrs = Attrs::of(node, env);
+        let kind = match (
+            lowering.map_or(node.name, |lowering| &lowering.record),
+            declared,
+        ) {
+            ("use", _) => return self.use_component(node, env),
+            ("label", _) => return self.named_label(node, env),
+            ("jump", _) => return self.named_jump(node, env),
+            ("clear", _) => {
+                self.items
+                    .push(Item::Clear(node.at, env.marks(Marks::default())));
+                return attrs.finish();
+            }
+            ("accept", _) => CommandKind::Accept(Accept {
+                quest: attrs.required("quest")?,
+                applies: attrs.one_of("at")?,
+            }),
+            ("end", _) => CommandKind::End(End {
+                reason: attrs.text("reason")?,
+            }),
+            (_, Some(directive)) => match lowering {
+                Some(lowering) => env
+                    .staging(&attrs.fields(&directive.attrs)?, lowering)
+                    .at(node.at)?,
+                None => CommandKind::Plugin(Box::new(self.call(node, &mut attrs, directive, env)?)),
+            },
+            (name, None) => return Err(node.at.problem(no_directive(name, env.world))),
+        };
+        let default_wait = crate::source::plugin::staging::Record::named(kind.name())
+            .and_then(|record| record.wait);
+        let timing = Timing {
+            wait: attrs.parsed("wait")?.or(default_wait),
+            duration: attrs.seconds("duration")?,
+            delay: attrs.seconds("delay")?,
+            ..Timing::default()
+        };
+        let marks = Marks {
+            timing: Some(timing),
+            stamps: attrs.stamps()?,
+            ..Marks::default()
+        };
+        self.emit(node.at, env, kind, marks);
+        attrs.finish()
+    }
+
+    /// `::set`, `::assert` or `::retract`.
+    pub(super) fn statement(&mut self, node: &Node<'_>, text: &str, env: &Env<'_>) -> Result<()> {
+        let kind = match node.name {
+            "set" => env.set(text).map(|set| CommandKind::Set(Box::new(set))),
+            "assert" => env.fact(text, false).map(CommandKind::Assert),
+            _ => env.fact(text, true).map(CommandKind::Retract),
+        };
+        self.emit(node.at, env, kind.near(node.at, text)?, Marks::default());
+        Attrs::of(node, env).finish()
+    }
+
+    /// The slot at `path`, if the document or its imports have declared it so far.
+    pub(super) fn slot<'a>(&'a self, path: &str, world: &'a World) -> Option<&'a StateEntry> {
+        self.state
+            .slots
+            .get(path)
+            .or_else(|| world.state.slots.get(path))
+            .map(|slot| &**slot)
+    }
+}
+
+fn no_directive(name: &str, world: &World) -> String {
+    match (name, RENAMED.iter().find(|(old, _)| *old == name)) {
+        (_, Some((_, new))) => format!("`::{name}` is now written `::{new}`"),
+        ("set" | "assert" | "retract", _) => format!("`::{name}` needs `{{…}}` after it"),
+        ("body", _) => "`::body` stands only at the top level of a beat template".into(),
+        _ => unknown(
+            "directive",
+            name,
+            world
+                .plugins
+                .directives
+                .keys()
+                .map(Text::as_str)
+                .chain(BUILT_IN),
+        ),
+    }
+}
+
+impl Env<'_> {
+    fn set(&self, text: &str) -> Unplaced<Set> {
+        let shape = "a write is `::set{path = value}`, with `=`, `+=`, `-=` or `*=`";
+        let mut cursor = Cursor::new(text);
+        let path = cursor.balanced(|rest| {
+            rest.strip_prefix(['+', '-', '*', '/', '%'])
+                .unwrap_or(rest)
+                .starts_with('=')
+        })?;
+        let op = from_name::<SetOp>(cursor.take(if cursor.rest.starts_with('=') { 1 } else { 2 }))
+            .ok_or(shape)?;
+        Ok(Set {
+            path: self.written_path(path)?,
+            op,
+            value: self.macros.lower(cursor.rest)?,
+        })
+    }
+
+    /// The path that a write names.
+    pub(super) fn written_path(&self, text: &str) -> Unplaced<Text> {
+        cel::path_of(&self.macros.lower(text)?.expr).ok_or_else(|| {
+            format!("`{}` is no path to write; a path is indexed only by `[occasion.target]` or `[@param]`", text.trim())
+        })
+    }
+
+    fn fact(&self, text: &str, wildcards: bool) -> Unplaced<Fact> {
+        let mut fact = datalog::fact(text)?;
+        for arg in fact.args.iter_mut().filter(|arg| arg.starts_with('@')) {
+            *arg = text_of(&self.constant(&Value::Ref(arg))?);
+        }
+        if !wildcards && fact.args.iter().any(|arg| arg == "_") {
+            return Err("only `::retract` takes `_`".into());
+        }
+        let relation = self.world.check_fact(&fact)?;
+        if relation.derive || relation.reserved {
+            return Err(format!(
+                "`{}` is derived or reserved, so the story cannot write it",
+                fact.relation
+            ));
+        }
+        Ok(fact)
+    }
+}

@@ -1,0 +1,390 @@
+//! Adds the staging that Lute implies: default anchors, preloads, pose resets and exits.
+//!
+//! Who is on stage is followed along every route of the stream and joined where routes
+//! meet. A loop or a hub makes that a fixed point, so the walk repeats until it settles.
+
+use compact_str::format_compact;
+
+use super::stream::{Item, Label};
+use crate::bundle::{Actor, Command, CommandKind, Line, Map, Marks, Provenance, Text, Timing};
+use crate::source::limits::{Budget, MAX_DEPTH};
+use crate::source::problem::{At, Unplaced};
+
+/// How many items past an entrance are searched for the character's first emotion.
+const LOOKAHEAD: usize = 1000;
+
+type Stage = Map<Presence>;
+
+/// A character who is on stage, on some route at least.
+#[derive(Clone, PartialEq)]
+struct Presence {
+    on_every_route: bool,
+    /// Pose and emotion; absent where routes disagree.
+    look: Option<[Option<Text>; 2]>,
+    /// Whether the next plain line resets the pose.
+    dirty: bool,
+}
+
+/// The stream with the implied records in their places.
+pub fn inject(
+    items: Vec<Item>,
+    labels: u32,
+    default_anchor: Option<&Text>,
+    budget: &Budget,
+) -> Unplaced<Vec<Item>> {
+    if !items.iter().any(|item| {
+        matches!(
+            item,
+            Item::Command(
+                Command {
+                    kind: CommandKind::Actor(_),
+                    ..
+                },
+                _
+            )
+        )
+    }) {
+        return Ok(items);
+    }
+    let arriving = vec![None; labels as usize];
+    let mut walk = Walk {
+        items: &items,
+        default_anchor,
+        budget,
+        arriving,
+        passed: Vec::new(),
+        stage: None,
+        added: Vec::new(),
+        settled: false,
+    };
+    for _ in 0..MAX_DEPTH {
+        if !walk.settled {
+            walk.run()?;
+        }
+    }
+    let mut added = walk.added.into_iter().peekable();
+    let mut merged = Vec::with_capacity(items.len() + added.len());
+    for (index, item) in items.into_iter().enumerate() {
+        merged.extend(
+            std::iter::from_fn(|| added.next_if(|(before, _)| *before == index))
+                .map(|(_, item)| item),
+        );
+        merged.push(item);
+    }
+    merged.extend(added.map(|(_, item)| item));
+    Ok(merged)
+}
+
+struct Walk<'a> {
+    items: &'a [Item],
+    default_anchor: Option<&'a Text>,
+    budget: &'a Budget,
+    /// The joined stage of the transfers to each label.
+    arriving: Vec<Option<Stage>>,
+    /// Which labels this run has passed.
+    passed: Vec<bool>,
+    /// Absent after a transfer, where control does not fall through.
+    stage: Option<Stage>,
+    /// Each implied record, with the index of the item that it goes before.
+    added: Vec<(usize, Item)>,
+    settled: bool,
+}
+
+/// The item that implies a record.
+#[derive(Clone, Copy)]
+struct Cause<'a> {
+    index: usize,
+    at: At,
+    marks: Option<&'a Marks>,
+}
+
+impl Walk<'_> {
+    fn run(&mut self) -> Unplaced<()> {
+        (self.passed, self.stage, self.settled) =
+            (vec![false; self.arriving.len()], Some(Stage::new()), true);
+        self.added.clear();
+        for (index, item) in self.items.iter().enumerate() {
+            match item {
+                Item::Command(command, at) => self.command(
+                    &command.kind,
+                    Cause {
+                        index,
+                        at: *at,
+                        marks: command.marks.as_deref(),
+                    },
+                )?,
+                Item::Clear(at, marks) => self.empty_stage(
+                    Cause {
+                        index,
+                        at: *at,
+                        marks: marks.as_deref(),
+                    },
+                    "stage-clear",
+                    "`::clear`",
+                ),
+                Item::Flow(label) => self.leave_for([*label])?,
+                Item::Label(label) => {
+                    let label = label.offset as usize;
+                    self.passed[label] = true;
+                    self.stage = join(self.stage.take(), self.arriving[label].as_ref());
+                }
+                Item::FreshStage => self.stage = Some(Stage::new()),
+                Item::Section => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn command(&mut self, kind: &CommandKind, cause: Cause<'_>) -> Unplaced<()> {
+        match kind {
+            CommandKind::Line(line) => self.line(line, cause),
+            CommandKind::Actor(actor) => self.actor(actor, cause),
+            CommandKind::Background(_) => {
+                self.empty_stage(cause, "stage-bookkeeping", "the change of scene")
+            }
+            CommandKind::Choice(choice) => {
+                self.leave_for(choice.options.iter().map(|option| option.target))?
+            }
+            CommandKind::Hub(hub) => self.leave_for(
+                hub.options
+                    .iter()
+                    .map(|option| option.target)
+                    .chain([hub.converge]),
+            )?,
+            CommandKind::Match(choice) => self.leave_for(
+                choice
+                    .arms
+                    .iter()
+                    .map(|arm| arm.target)
+                    .chain(choice.otherwise),
+            )?,
+            CommandKind::Jump(jump) if jump.max.is_some() => self.transfer(jump.target)?,
+            CommandKind::Jump(jump) => self.leave_for([jump.target])?,
+            CommandKind::End(_) => self.stage = None,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn transfer(&mut self, label: Label) -> Unplaced<()> {
+        self.budget
+            .spend(self.stage.as_ref().map_or(0, Stage::len) * size_of::<Text>())?;
+        let label = label.offset as usize;
+        let joined = join(self.stage.clone(), self.arriving[label].as_ref());
+        self.settled &= !self.passed[label] || joined == self.arriving[label];
+        self.arriving[label] = joined;
+        Ok(())
+    }
+
+    fn leave_for(&mut self, labels: impl IntoIterator<Item = Label>) -> Unplaced<()> {
+        labels
+            .into_iter()
+            .try_for_each(|label| self.transfer(label))?;
+        self.stage = None;
+        Ok(())
+    }
+
+    fn line(&mut self, line: &Line, cause: Cause<'_>) {
+        let Some(presence) = self
+            .stage
+            .as_mut()
+            .and_then(|stage| stage.get_mut(&line.speaker))
+        else {
+            return;
+        };
+        let details = line.details();
+        if details.emotion.is_some()
+            || details.action.is_some()
+            || details.variant.is_some()
+            || details.dialog_motion.is_some()
+        {
+            presence.pose([&details.action, &details.emotion]);
+        } else if presence.dirty && presence.on_every_route {
+            (presence.dirty, presence.look) = (false, Some([None, None]));
+            let why = format_compact!(
+                "`{}` had a dirty pose before a plain line; resetting to neutral",
+                line.speaker
+            );
+            self.add(
+                cause,
+                Actor {
+                    character: line.speaker.clone(),
+                    pos_reset: Some(true),
+                    ..Actor::default()
+                },
+                "auto-pose-reset",
+                why,
+            );
+        }
+    }
+
+    fn actor(&mut self, actor: &Actor, cause: Cause<'_>) {
+        let Some(stage) = &mut self.stage else { return };
+        let id = &actor.character;
+        if actor.exit == Some(true) {
+            stage.remove(id);
+            return;
+        }
+        if let Some(presence) = stage
+            .get_mut(id)
+            .filter(|presence| presence.on_every_route && presence.look.is_some())
+        {
+            return if actor.action.is_some() || actor.emotion.is_some() {
+                presence.pose([&actor.action, &actor.emotion])
+            };
+        }
+        stage.insert(
+            id.clone(),
+            Presence {
+                on_every_route: true,
+                look: Some([None, actor.emotion.clone()]),
+                dirty: false,
+            },
+        );
+        let after = Cause {
+            index: cause.index + 1,
+            ..cause
+        };
+        let record = Actor {
+            character: id.clone(),
+            ..Actor::default()
+        };
+        if let Some(anchor) = self.default_anchor.filter(|_| actor.anchor.is_none()) {
+            let why = format_compact!(
+                "`{id}` shown without an explicit anchor; defaulting to `{anchor}`"
+            );
+            self.add(
+                after,
+                Actor {
+                    anchor: Some(anchor.clone()),
+                    ..record.clone()
+                },
+                "auto-anchor-on-show",
+                why,
+            );
+        }
+        if let Some(emotion) = first_emotion(self.items.split_at(after.index).1, id)
+            .filter(|_| actor.emotion.is_none())
+        {
+            let why = format_compact!("`{id}` will first speak with the emotion `{emotion}`");
+            self.add(
+                after,
+                Actor {
+                    emotion: Some(emotion.clone()),
+                    preload: Some(true),
+                    ..record
+                },
+                "entry-emotion-lookahead",
+                why,
+            );
+        }
+    }
+
+    fn empty_stage(&mut self, cause: Cause<'_>, rule: &str, reason: &str) {
+        for character in self
+            .stage
+            .as_mut()
+            .map(std::mem::take)
+            .unwrap_or_default()
+            .into_keys()
+        {
+            let why = format_compact!("{reason} takes `{character}` off stage");
+            self.add(
+                cause,
+                Actor {
+                    character,
+                    exit: Some(true),
+                    ..Actor::default()
+                },
+                rule,
+                why,
+            );
+        }
+    }
+
+    /// Adds a record that belongs to the same component and timeline as its cause.
+    fn add(&mut self, cause: Cause<'_>, actor: Actor, rule: &str, explanation: Text) {
+        let placed = cause
+            .marks
+            .and_then(|marks| marks.timing)
+            .filter(|timing| timing.timeline.is_some());
+        let marks = Marks {
+            timing: placed.map(|timing| Timing {
+                at: timing.at,
+                timeline: timing.timeline,
+                ..Timing::default()
+            }),
+            provenance: Some(Provenance {
+                by: rule.into(),
+                explanation,
+            }),
+            source: cause.marks.and_then(|marks| marks.source.clone()),
+            stamps: Map::new(),
+        };
+        let command = Command {
+            position: Label::default(),
+            kind: CommandKind::Actor(Box::new(actor)),
+            marks: Some(Box::new(marks)),
+        };
+        self.added
+            .push((cause.index, Item::Command(command, cause.at)));
+    }
+}
+
+impl Presence {
+    fn pose(&mut self, changes: [&Option<Text>; 2]) {
+        self.dirty = true;
+        for (part, change) in self.look.iter_mut().flatten().zip(changes) {
+            *part = change.clone().or(part.take());
+        }
+    }
+}
+
+fn join(ours: Option<Stage>, theirs: Option<&Stage>) -> Option<Stage> {
+    let Some(theirs) = theirs else { return ours };
+    let Some(mut ours) = ours else {
+        return Some(theirs.clone());
+    };
+    for (id, presence) in &mut ours {
+        presence.on_every_route &= theirs.contains_key(id);
+    }
+    for (id, other) in theirs {
+        let presence = ours.entry(id.clone()).or_insert_with(|| Presence {
+            on_every_route: false,
+            ..other.clone()
+        });
+        presence.on_every_route &= other.on_every_route;
+        presence.dirty |= other.dirty;
+        presence
+            .look
+            .take_if(|look| other.look.as_ref() != Some(look));
+    }
+    Some(ours)
+}
+
+/// The emotion of the character's first line that has one and is sure to follow in this section.
+fn first_emotion<'a>(following: &'a [Item], character: &str) -> Option<&'a Text> {
+    let mut skip_to = None;
+    for item in following.iter().take(LOOKAHEAD) {
+        match item {
+            Item::Section | Item::FreshStage => break,
+            Item::Label(label) if skip_to == Some(*label) => skip_to = None,
+            _ if skip_to.is_some() => {}
+            Item::Flow(_) => break,
+            Item::Command(command, _) => match &command.kind {
+                CommandKind::Line(line)
+                    if line.speaker == character && line.details().emotion.is_some() =>
+                {
+                    return line.details().emotion.as_ref();
+                }
+                CommandKind::Choice(choice) => skip_to = Some(choice.converge),
+                CommandKind::Hub(hub) => skip_to = Some(hub.converge),
+                CommandKind::Match(choice) => skip_to = Some(choice.converge),
+                CommandKind::Jump(jump) if jump.max.is_none() => skip_to = Some(jump.target),
+                _ => {}
+            },
+            Item::Label(_) | Item::Clear(..) => {}
+        }
+    }
+    None
+}

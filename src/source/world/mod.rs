@@ -1,0 +1,216 @@
+//! What a document can see: its imports, its own declarations and its plugins', merged.
+
+mod kinds;
+mod knowledge;
+mod state;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+pub use state::{State, typed};
+
+use super::cel::{self, Def, Macros};
+use super::header::{Cast, Declarations, EnumDecl};
+use super::limits::Budget;
+use super::plugin::Capabilities;
+use super::problem::{At, Place, Problem, Result};
+use super::yaml::{Form, text_of};
+use crate::bundle::{Artifact, Cel, EntityKind, Enum, Gate, Map, Season, Text};
+
+/// One file's declarations. In a list of layers, a later one overrides an earlier.
+#[derive(Clone, Copy)]
+pub struct Layer<'a> {
+    pub declarations: &'a Declarations,
+    pub file: At,
+    /// How many imports away the file is, and its path: the order of a kind's members.
+    pub rank: (usize, &'a Path),
+}
+
+impl<'a> Layer<'a> {
+    /// The declarations in a document's own frontmatter.
+    pub fn inline(declarations: &'a Declarations, file: At) -> Self {
+        Self {
+            declarations,
+            file,
+            rank: (usize::MAX, Path::new("")),
+        }
+    }
+
+    fn is_inline(&self) -> bool {
+        self.rank.0 == usize::MAX
+    }
+}
+
+/// The merged declarations, shared by all documents with the same imports and plugins.
+pub struct World {
+    pub plugins: Arc<Capabilities>,
+    /// An artifact with nothing but the vocabulary, for each document to start from.
+    pub shared: Artifact,
+    pub enums: Map<EnumDecl>,
+    /// Each kind with each of its members, since a kind may have thousands.
+    memberships: FxHashSet<(Text, Text)>,
+    pub state: State,
+    pub defs: Map<Def>,
+    /// Those of the defs that a document declares for itself.
+    pub inline_defs: Vec<Text>,
+    pub cast: Cast,
+    /// Why an occasion's gate cannot be lowered here. It matters only to beats that answer it.
+    pub broken_gates: Map<Problem>,
+}
+
+impl World {
+    pub fn new(plugins: Arc<Capabilities>, layers: &[Layer<'_>], budget: &Budget) -> Result<Self> {
+        let mut world = Self {
+            shared: Artifact::default(),
+            enums: Map::new(),
+            memberships: FxHashSet::default(),
+            state: State::default(),
+            defs: plugins.defs.clone(),
+            inline_defs: layers
+                .iter()
+                .filter(|layer| layer.is_inline())
+                .flat_map(|layer| layer.declarations.defs.keys().cloned())
+                .collect(),
+            cast: Cast::new(),
+            broken_gates: Map::new(),
+            plugins,
+        };
+        for Layer { declarations, .. } in layers {
+            world.enums.extend(
+                declarations
+                    .enums
+                    .iter()
+                    .map(|(name, declared)| (name.clone(), declared.long())),
+            );
+            world.defs.extend(
+                declarations
+                    .defs
+                    .iter()
+                    .map(|(name, declared)| (name.clone(), declared.def())),
+            );
+            world.cast.extend(declarations.cast.clone());
+            world.shared.clock = declarations
+                .clock
+                .clone()
+                .map(Arc::new)
+                .or(world.shared.clock);
+        }
+        let listed = |(name, declared): (&Text, &EnumDecl)| Enum {
+            name: name.clone(),
+            members: declared.members.clone(),
+            labels: declared.labels.clone(),
+        };
+        world.shared.enums = world.enums.iter().map(listed).collect();
+        world.enums.extend(world.plugins.enums.clone());
+        world.cast.extend(world.plugins.cast.clone());
+        world.shared.entities = kinds::merge(layers, budget)?;
+        world.memberships = world.list_memberships();
+        world.shared.relations = knowledge::relations(layers);
+        world.shared.seed_facts = knowledge::seed_facts(layers, &world)?;
+        world.shared.rules = knowledge::rules(layers, &world, budget)?;
+        let mut state = State::default();
+        layers
+            .iter()
+            .try_for_each(|layer| state.declare(layer, &world, budget))?;
+        world.state = state;
+        world.lower_conditions(layers, budget)?;
+        Ok(world)
+    }
+
+    /// Lowers the seasons, the gates and the end of the game.
+    fn lower_conditions(&mut self, layers: &[Layer<'_>], budget: &Budget) -> Result<()> {
+        let macros = Macros::new(&self.defs, budget);
+        let mut seasons = Map::new();
+        let mut endings = Vec::new();
+        for Layer {
+            declarations, file, ..
+        } in layers
+        {
+            for (name, season) in &declarations.seasons {
+                seasons.insert(
+                    name.clone(),
+                    macros.lower(&season.live).near(*file, &season.live)?,
+                );
+            }
+            let (when, persists) = match &declarations.terminal {
+                Some(Form::Short(when)) => (text_of(when), false),
+                Some(Form::Long(terminal)) => (terminal.when.clone(), terminal.persists),
+                None => continue,
+            };
+            endings.push((macros.lower(&when).near(*file, "terminal")?, persists));
+        }
+        let mut gates = Vec::new();
+        for (occasion, (when, file)) in &self.plugins.gates {
+            match macros.lower(when).near(*file, when) {
+                Ok(raised_when) => gates.push(Gate {
+                    occasion: occasion.clone(),
+                    raised_when,
+                }),
+                Err(problem) => _ = self.broken_gates.insert(occasion.clone(), problem),
+            }
+        }
+        let outside_run = self
+            .plugins
+            .occasions
+            .iter()
+            .filter(|(_, occasion)| occasion.outside_run);
+        self.shared.outside_run = outside_run.map(|(name, _)| name.clone()).collect();
+        self.shared.gates = gates.into();
+        self.shared.seasons = seasons
+            .into_iter()
+            .map(|(name, live)| Season { name, live })
+            .collect();
+        self.shared.terminal_persists =
+            !endings.is_empty() && endings.iter().all(|(_, persists)| *persists);
+        self.shared.terminal = endings
+            .into_iter()
+            .map(|(when, _)| when)
+            .reduce(either)
+            .map(Arc::new);
+        Ok(())
+    }
+
+    pub fn kind(&self, name: &str) -> Option<&EntityKind> {
+        let kinds = &self.shared.entities;
+        kinds.get(
+            kinds
+                .binary_search_by(|kind| kind.name.as_str().cmp(name))
+                .ok()?,
+        )
+    }
+
+    /// The members of an enum or a closed kind.
+    pub fn members(&self, domain: &str) -> Option<&[Text]> {
+        let clock = self.shared.clock.as_deref();
+        match domain {
+            "clock.slot" => Some(&clock?.slots),
+            "clock.weekdayLabel" => Some(&clock?.week.as_ref()?.labels),
+            _ => (self
+                .enums
+                .get(domain)
+                .map(|declared| declared.members.as_slice()))
+            .or_else(|| self.kind(domain)?.members.as_deref()),
+        }
+    }
+
+    /// The labels of an enum's or a kind's members.
+    pub fn labels(&self, domain: &str) -> Option<&Map<Text>> {
+        self.enums
+            .get(domain)
+            .map(|declared| &declared.labels)
+            .or_else(|| Some(&self.kind(domain)?.labels))
+    }
+
+    pub fn cast_name(&self, speaker: &str) -> Option<&Text> {
+        self.cast.get(speaker)?.as_ref()?.name.as_ref()
+    }
+}
+
+fn either(left: Cel, right: Cel) -> Cel {
+    Cel {
+        cel: cel::as_unit(&left.cel) + " || " + &cel::as_unit(&right.cel),
+        expr: cel::join(crate::bundle::BinaryOp::Or, vec![left.expr, right.expr]),
+        authored: None,
+    }
+}

@@ -1,0 +1,156 @@
+//! What all of a project's YAML shares: errors with places, short and long forms, and types.
+
+use std::fmt;
+use std::marker::PhantomData;
+
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::{DeserializeOwned, Error, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+
+use super::files::FileId;
+use super::problem::{At, Result, Unplaced};
+use crate::bundle::{FieldType, Literal, Text};
+use crate::intake::{closest, parse_yaml};
+
+/// Parses `text`, which is `file` or the start of it.
+pub fn parse<T: DeserializeOwned>(file: FileId, text: &str) -> Result<T> {
+    parse_yaml(text).map_err(|error| {
+        let line = text
+            .lines()
+            .nth(error.line.saturating_sub(1))
+            .unwrap_or_default();
+        let column: usize = line
+            .chars()
+            .take(error.column.saturating_sub(1))
+            .map(char::len_utf8)
+            .sum();
+        At {
+            file,
+            line: error.line as u32,
+            column: column as u32,
+        }
+        .problem(with_suggestion(error.message))
+    })
+}
+
+/// Shortens serde's "unknown field `a`, expected one of `b`, `c`" when one of them is near.
+fn with_suggestion(message: String) -> String {
+    let suggested = message
+        .split_once(", expected ")
+        .and_then(|(fault, known)| {
+            let name = fault.strip_suffix('`')?.rsplit('`').next()?;
+            let near = closest(name, known.split('`').skip(1).step_by(2))?;
+            Some(format!("{fault}; did you mean `{near}`?"))
+        });
+    suggested
+        .unwrap_or(message)
+        .replace("unknown field", "unknown key")
+}
+
+/// A declaration that is a mapping, or anything else as its short form.
+#[derive(Clone)]
+pub enum Form<T> {
+    Short(Literal),
+    Long(T),
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Form<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        deserializer.deserialize_any(FormVisitor(PhantomData))
+    }
+}
+
+struct FormVisitor<T>(PhantomData<T>);
+
+macro_rules! short_forms {
+    ($($visit:ident($ty:ty) => $literal:expr,)+) => {$(
+        fn $visit<E: Error>(self, value: $ty) -> std::result::Result<Form<T>, E> {
+            Ok(Form::Short($literal(value)))
+        }
+    )+};
+}
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for FormVisitor<T> {
+    type Value = Form<T>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a declaration")
+    }
+
+    short_forms! {
+        visit_str(&str) => |text: &str| Literal::Text(text.into()),
+        visit_bool(bool) => Literal::Bool,
+        visit_i64(i64) => Literal::Int,
+        visit_u64(u64) => |number| i64::try_from(number).map_or(Literal::Double(number as f64), Literal::Int),
+        visit_f64(f64) => Literal::Double,
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> std::result::Result<Form<T>, A::Error> {
+        Vec::deserialize(SeqAccessDeserializer::new(items))
+            .map(|items| Form::Short(Literal::List(items)))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> std::result::Result<Form<T>, A::Error> {
+        T::deserialize(MapAccessDeserializer::new(map)).map(Form::Long)
+    }
+}
+
+/// Any value as the text it was written as, a string without quotes.
+pub fn text_of(value: &Literal) -> Text {
+    value
+        .as_str()
+        .map_or_else(|| value.to_string().into(), Text::from)
+}
+
+/// The names in a list, or the one name that stands for a list of it.
+pub fn names(value: &Literal) -> Vec<Text> {
+    match value {
+        Literal::List(items) => items.iter().map(text_of).collect(),
+        Literal::Null => Vec::new(),
+        one => vec![text_of(one)],
+    }
+}
+
+/// A declared type.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(try_from = "Literal")]
+pub enum Type {
+    Value(FieldType),
+    /// Localizable text; only a directive's attribute has it.
+    Text,
+    /// A cast id; only a component's param has it.
+    Speaker,
+}
+
+impl Type {
+    /// The type of the values, where text and speakers are strings.
+    pub fn value(&self) -> &FieldType {
+        match self {
+            Self::Value(ty) => ty,
+            Self::Text | Self::Speaker => &FieldType::String,
+        }
+    }
+}
+
+impl TryFrom<Literal> for Type {
+    type Error = String;
+
+    fn try_from(written: Literal) -> Unplaced<Self> {
+        if let Literal::Map(form) = &written
+            && let (Some(members), 1) = (form.get("enum"), form.len())
+        {
+            return Ok(Self::Value(FieldType::Enum(names(members))));
+        }
+        match written.as_str() {
+            Some("text") => Ok(Self::Text),
+            Some("speaker") => Ok(Self::Speaker),
+            Some("number") => Err("the type `number` is now `int` or `double`".into()),
+            Some("enum") => {
+                Err("an enum lists its members inside its type: `type: { enum: [a, b] }`".into())
+            }
+            _ => (serde_json::to_value(&written).and_then(serde_json::from_value))
+                .map(Self::Value)
+                .map_err(|error| error.to_string().replace("variant", "type")),
+        }
+    }
+}
