@@ -94,6 +94,16 @@ pub enum Response {
     Pick(Action),
 }
 
+impl Response {
+    pub fn handled_if(handled: bool) -> Self {
+        if handled {
+            Self::Handled
+        } else {
+            Self::Ignored
+        }
+    }
+}
+
 /// Keeps a held or doubled Enter, or a double click, from picking in a menu that just appeared.
 ///
 /// Terminals do not say when a key is released, so this goes by the rhythm of presses.
@@ -117,16 +127,25 @@ impl PickGuard {
     }
 
     /// Lets `pick` through if it is surely meant. `opened` is when its menu appeared.
-    pub fn admit(&mut self, pick: Action, opened: Instant, now: Instant) -> Option<Action> {
+    pub fn admit(&mut self, pick: Action, opened: Option<Instant>, now: Instant) -> Option<Action> {
         match self.gap {
             None => Some(pick),
-            Some(gap) if gap < DOUBLE_PRESS || now < opened + UNREAD => None,
+            Some(gap)
+                if gap < DOUBLE_PRESS || opened.is_some_and(|opened| now < opened + UNREAD) =>
+            {
+                None
+            }
             Some(gap) if gap < REPEAT_DELAY => {
                 self.held_back = Some((now + REPEAT_INTERVAL, pick));
                 None
             }
             Some(_) => Some(pick),
         }
+    }
+
+    /// Forgets a pick whose menu has gone.
+    pub fn cancel(&mut self) {
+        self.held_back = None;
     }
 
     pub fn deadline(&self) -> Option<Instant> {

@@ -90,14 +90,11 @@ fn read_until(stopped: &PipeReader, link: &Link, listener: &Listener) -> Result<
             },
         };
         for input in inputs {
-            let delivered = match &input {
+            let receipt = match &input {
                 Input::Reply(reply) => link.receive(reply),
                 _ => None,
             };
-            listener(input);
-            if let Some(took) = delivered {
-                listener(Input::Delivered(took));
-            }
+            listener(receipt.map_or(input, Input::Delivered));
         }
     }
 }

@@ -96,6 +96,10 @@ impl Row {
         self.glyphs.splice(..0, lead.glyphs);
     }
 
+    pub fn append(&mut self, tail: Self) {
+        self.glyphs.extend(tail.glyphs);
+    }
+
     /// Cuts the row to `width` columns, ending it with `ellipsis` if anything is lost.
     pub fn clip(&mut self, width: u16, ellipsis: &str) {
         if self.width() <= width {

@@ -146,7 +146,7 @@ impl Rgb {
             .unwrap_or(far)
     }
 
-    fn mix(self, other: Self, share: f32) -> Self {
+    pub(super) fn mix(self, other: Self, share: f32) -> Self {
         Self(std::array::from_fn(|channel| {
             let (from, to) = (f32::from(self.0[channel]), f32::from(other.0[channel]));
             (from + (to - from) * share).round() as u8

@@ -11,8 +11,9 @@ use ratatui::style::{Color, Modifier, Style};
 use ratatui::text::Span;
 
 pub use color::{ANSI_COLORS, ColorDepth, Rgb};
-pub use file::{Ink, Theme, Themes};
-pub use symbols::Symbols;
+pub use file::Themes;
+pub(super) use file::{Ink, Theme};
+pub(super) use symbols::Symbols;
 
 use super::text::{Row, wrap};
 
@@ -44,13 +45,15 @@ impl Abilities {
 }
 
 /// A theme made ready to draw with.
-pub struct Look {
+pub(super) struct Look {
     pub symbols: &'static Symbols,
     pub depth: ColorDepth,
     /// The style of an empty cell.
     pub page: Style,
     /// Whether right-to-left text is reordered here, not by the terminal.
     pub reorder: bool,
+    /// Differs from that of the look before, so that rows laid out with it are made anew.
+    pub edition: u32,
     styles: BTreeMap<Ink, Style>,
     names: Vec<Color>,
     background: Option<Rgb>,
@@ -77,6 +80,7 @@ impl Look {
             depth,
             page: Style::new().bg(depth.reduce(page)),
             reorder: false,
+            edition: 0,
             styles: BTreeMap::new(),
             names: theme
                 .names
@@ -146,6 +150,12 @@ impl Look {
         let mut style = self.style(Ink::Name);
         style.fg = self.story_color(css).or_else(own).or(style.fg);
         Span::styled(name, style)
+    }
+
+    /// The page's background with `strength` of `color` mixed in, from 0 to 1.
+    pub fn washed(&self, color: Rgb, strength: f32) -> Style {
+        let mixed = self.background.unwrap_or(Rgb([0; 3])).mix(color, strength);
+        Style::new().bg(self.depth.reduce(mixed.into()))
     }
 
     pub fn wrap(&self, spans: &[Span], width: u16) -> Vec<Row> {

@@ -25,6 +25,8 @@ pub struct Symbols {
     /// The names of the arrow keys: up, down, left and right.
     pub arrows: [&'static str; 4],
     pub border: border::Set<'static>,
+    /// Whether pictures may be drawn with block characters.
+    pub has_blocks: bool,
 }
 
 pub const UNICODE: Symbols = Symbols {
@@ -47,6 +49,7 @@ pub const UNICODE: Symbols = Symbols {
     standings: ["○", "✓", "×"],
     arrows: ["↑", "↓", "←", "→"],
     border: border::ROUNDED,
+    has_blocks: true,
 };
 
 pub const ASCII: Symbols = Symbols {
@@ -68,6 +71,7 @@ pub const ASCII: Symbols = Symbols {
     gauge_empty: ".",
     standings: ["[ ]", "[x]", "[-]"],
     arrows: ["Up", "Down", "Left", "Right"],
+    has_blocks: false,
     border: border::Set {
         top_left: "+",
         top_right: "+",

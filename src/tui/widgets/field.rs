@@ -94,6 +94,13 @@ impl Field {
         canvas.cursor = Some(Position { x, y: area.y }).filter(|&cursor| area.contains(cursor));
     }
 
+    /// Draws the field as a search that found `found` of `total` things.
+    pub fn draw_search(&self, canvas: &mut Canvas, area: Rect, found: usize, total: usize) {
+        let count = canvas.look.span(Ink::Muted, format!("{found} of {total}"));
+        let rest = canvas.right(area, &[count]);
+        self.draw(canvas, rest, "Search:");
+    }
+
     fn insert(&mut self, text: &str) {
         let room = MAX_FIELD_BYTES.saturating_sub(self.before.len() + self.after.len());
         self.before

@@ -76,11 +76,9 @@ impl MenuList {
             .and_then(Key::character)
             .and_then(|typed| typed.to_digit(10));
         match (gesture, gesture.step(), digit) {
-            (Gesture::Click(position), ..) => match self.picker.item_at(*position) {
-                Some(index) => self.pick(index, Response::Pick),
-                None => Response::Handled,
-            },
-            (_, Some(Move::Pick), _) => self.pick(self.picker.selected, Response::Pick),
+            _ if self.picker.click(gesture) || gesture.step() == Some(Move::Pick) => {
+                self.pick(self.picker.selected, Response::Pick)
+            }
             (.., Some(digit @ 1..)) => self.pick(digit as usize - 1, Response::Act),
             // With nothing to scroll, these open the history.
             (Gesture::Wheel(_), ..) | (_, Some(Move::PageUp), _) if !self.picker.scrolls(count) => {
@@ -102,7 +100,7 @@ impl MenuList {
             Hint::moves(keymap, &[Move::Up, Move::Down], "Move"),
         ];
         if self.can_filter() {
-            hints.push(Hint::relabelled(keymap, Command::Search, "Filter"));
+            hints.push(Hint::command(keymap, Command::Search));
         }
         hints
     }
@@ -141,9 +139,7 @@ impl MenuList {
                     .unwrap_or_default()
             });
         if let Some(filter) = &self.filter {
-            let count = format!("{} of {}", self.listed.len(), self.entries.len());
-            let rest = canvas.right(area, &[look.span(Ink::Muted, count)]);
-            filter.draw(canvas, rest, "Filter:");
+            filter.draw_search(canvas, area, self.listed.len(), self.entries.len());
         }
     }
 

@@ -6,6 +6,7 @@ mod field;
 mod key_bar;
 mod menu;
 mod picker;
+mod prompt;
 
 pub use canvas::{Canvas, below, height_of, reading_column};
 pub use document::Document;
@@ -13,3 +14,4 @@ pub use field::Field;
 pub use key_bar::{Hint, Hints, KeyBar};
 pub use menu::{Entry, MenuList};
 pub use picker::Picker;
+pub use prompt::Prompt;

@@ -1,8 +1,9 @@
 //! A selection in a scrolling list. Only the items in view are laid out, however many there are.
 
-use ratatui::layout::{Position, Rect};
+use ratatui::layout::Rect;
 
 use super::{Canvas, below, height_of};
+use crate::tui::gesture::Gesture;
 use crate::tui::keys::Move;
 use crate::tui::text::Row;
 use crate::tui::theme::Ink;
@@ -38,11 +39,16 @@ impl Picker {
         self.drawn.len() < count
     }
 
-    pub fn item_at(&self, position: Position) -> Option<usize> {
-        self.drawn
-            .iter()
-            .find(|(area, _)| area.contains(position))
-            .map(|(_, index)| *index)
+    /// Selects the item that `gesture` clicks, and returns whether it clicks one.
+    pub fn click(&mut self, gesture: &Gesture) -> bool {
+        let Gesture::Click(position) = gesture else {
+            return false;
+        };
+        let clicked = self.drawn.iter().find(|(area, _)| area.contains(*position));
+        clicked
+            .copied()
+            .map(|(_, index)| self.select(index))
+            .is_some()
     }
 
     /// Moves among `count` items, and returns whether `step` is a move at all.
