@@ -91,12 +91,10 @@ impl<'a> Machine<'a> {
             }
         };
         self.world.enter_scene(self.program, None);
-        match (walk.unit, ended) {
-            (Some(unit), _) => {
-                self.finish_presentation(unit, walk.member.as_deref(), ended.flatten())
-            }
-            (None, Some(_)) => self.end_advance(),
-            (None, None) => {}
+        match walk.unit {
+            Some(unit) => self.finish_presentation(unit, walk.member.as_deref(), ended.flatten()),
+            None if ended.is_some() => self.end_advance(),
+            None => {}
         }
         Ok(())
     }

@@ -20,7 +20,7 @@ pub use clock::Clock;
 pub use code::{Document, Marker, MatchCode, MenuCode, Op, OptionCode};
 pub use expr::{Arg, Compiler, Condition, Node, Query};
 pub use paths::{Path, TARGET, canonical, fit, reserved_default};
-pub use quests::{Body, Handler, Objective, Quest, Reward, Season};
+pub use quests::{Body, Objective, Quest, Reward, Season};
 pub use rules::{Atom, Premise, Relation, Rule, Stratum, Term};
 
 use super::Site;
