@@ -1,11 +1,12 @@
 //! How a command fails: what is printed, and the exit status.
 
 use std::error::Error;
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
-use crate::intake::printable;
+use crate::intake::{YamlError, printable};
 
 /// What a command's `run` returns.
 pub type Outcome<T = ()> = Result<T, Failure>;
@@ -26,6 +27,11 @@ impl Failure {
         Self::Input(message.to_string())
     }
 
+    /// A YAML file's error, as `file:line:column: message`.
+    pub fn in_yaml(file: &Path, error: &YamlError) -> Self {
+        Self::input(format_args!("{}:{error}", file.display()))
+    }
+
     /// Prints the failure and gives its exit status.
     pub fn report(self) -> ExitCode {
         match self {
@@ -42,6 +48,16 @@ impl Failure {
                 ExitCode::from(2)
             }
         }
+    }
+}
+
+impl Display for Failure {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(match self {
+            Self::Story => "the story failed",
+            Self::Input(message) => message,
+            Self::OutputClosed => "the output was closed",
+        })
     }
 }
 

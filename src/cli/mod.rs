@@ -4,6 +4,7 @@
 
 mod authoring;
 mod bundle;
+mod config;
 mod doctor;
 mod events;
 mod failure;

@@ -1,6 +1,8 @@
 //! Helpers shared by the integration tests. A test crate takes them in with
 //! `#[path = "../support/mod.rs"] pub mod support;`.
 
+pub mod ferry;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;

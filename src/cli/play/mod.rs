@@ -1,13 +1,42 @@
-//! `lute-tui [STORY]`: plays a story.
+//! `lute-tui [STORY]`: wires a story, a presenter, sound and saves to the player.
 
-use super::story::StoryArgs;
+mod presenters;
+mod saves;
+mod signals;
+
+use std::path::PathBuf;
+
+use super::config::Config;
+use super::programs::Programs;
+use super::story::{Story, StoryArgs};
 use super::{Failure, Outcome, authoring, programs};
+use crate::audio;
+use crate::player::{
+    FolderAssets, Notice, NoticeKind, Phase, Player, PlayerBuilder, Setting, Settings,
+};
+use presenters::Presenters;
+use saves::Saves;
+use signals::Stop;
 
 #[derive(clap::Args)]
 #[group(id = "play")]
 pub struct Args {
     #[command(flatten)]
+    shown: presenters::Args,
+    #[command(flatten)]
     story: StoryArgs,
+    /// The story's language, such as ja
+    #[arg(long, value_name = "LOCALE")]
+    locale: Option<String>,
+    /// Play no sound
+    #[arg(long)]
+    no_audio: bool,
+    /// Keep saves and settings in this folder
+    #[arg(long, value_name = "DIR")]
+    data_dir: Option<PathBuf>,
+    /// Read this file in place of your own config.yaml
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
     #[command(flatten)]
     programs: programs::Args,
     #[command(flatten)]
@@ -15,6 +44,87 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    args.story.locate()?;
-    Err(Failure::input("playing is not built yet"))
+    let config = Config::load(args.config.as_deref())?;
+    let story = args.story.load()?;
+    let saves = Saves::open(&story, args.data_dir.as_deref(), true)?;
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()?;
+    let outcome = runtime.block_on(play(&args, &config, &story, &saves));
+    // Everything is saved by now; nothing else is worth waiting for.
+    runtime.shutdown_background();
+    outcome
+}
+
+async fn play(args: &Args, config: &Config, story: &Story, saves: &Saves) -> Outcome {
+    let presenters = Presenters::new(&args.shown, config, story, false)?;
+    let plain = args
+        .shown
+        .starts_plain(|| Settings::stored(&*saves.reader).plain);
+    let programs = Programs::new(
+        &args.programs,
+        &config.programs,
+        config.written_in.as_deref(),
+        &story.location.root,
+    );
+    let stop = Stop::listen()?;
+    let (presenter, controls) = presenters.open(plain)?;
+    let builder = Player::builder(story.runtime.clone(), presenter)
+        .host(Box::new(programs))
+        .store(saves.story.clone())
+        .reader_store(saves.reader.clone())
+        .themes(presenters.themes().names())
+        .with_setting(Setting::Plain, if plain { "on" } else { "off" });
+    let player = configure(builder, args, story).start().await?;
+    let claim = saves.claim(story.runtime.clone());
+    for warning in &story.warnings {
+        player.notify(Notice::new(NoticeKind::Warning, warning));
+    }
+
+    let last_phase = tokio::spawn(last_phase(player.clone()));
+    let driven = presenters.drive(controls, &player, &stop).await;
+    let closed = player.shutdown().await;
+    claim.map(|claim| claim.join());
+    driven?;
+    closed?;
+    match last_phase.await? {
+        Phase::Failed => Err(Failure::Story),
+        _ => Ok(()),
+    }
+}
+
+fn configure(builder: PlayerBuilder, args: &Args, story: &Story) -> PlayerBuilder {
+    let mut builder = builder
+        .bindings(story.bindings.clone())
+        .assets(Box::new(FolderAssets::new(&story.assets)))
+        .name(story.location.name())
+        .ask_reader();
+    if !args.no_audio {
+        builder = builder.audio(audio::speakers(&story.assets));
+    }
+    for (setting, value) in [
+        (Setting::Language, &args.locale),
+        (Setting::Theme, &args.shown.theme),
+    ] {
+        if let Some(value) = value {
+            builder = builder.with_setting(setting, value);
+        }
+    }
+    builder
+}
+
+/// The phase that the player was in before it closed.
+async fn last_phase(player: Player) -> Phase {
+    let mut view = player.watch();
+    let mut last = Phase::Title;
+    loop {
+        let phase = view.borrow_and_update().phase;
+        if phase == Phase::Closed {
+            return last;
+        }
+        last = phase;
+        if view.changed().await.is_err() {
+            return last;
+        }
+    }
 }

@@ -3,16 +3,18 @@
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use super::demo::Unpacked;
+use crate::bundle::INDEX_FILE;
 use crate::cli::{Failure, Outcome};
 use crate::intake::closest;
+use crate::player::bindings::Bindings;
 
 const PROJECT_FILE: &str = "lute.project.yaml";
-const INDEX_FILE: &str = "project.index.json";
-const BINDINGS_FILE: &str = "player.bindings.yaml";
 const LOCALE_BUNDLE: &str = "locales/bundle.json";
 
-/// How many folders above a bundle its bindings may be: two reach from `dist/bundle`.
+/// How many folders above a bundle its bindings may be, unless they are beside a project.
 const BINDINGS_REACH: usize = 2;
 /// How many of the stories under a wrong path are suggested.
 const SUGGESTIONS: usize = 8;
@@ -38,6 +40,8 @@ pub struct Location {
     pub root: PathBuf,
     pub bindings: Option<PathBuf>,
     pub locale_bundle: Option<PathBuf>,
+    /// Keeps the built-in demo's files on disk.
+    demo: Option<Arc<Unpacked>>,
 }
 
 impl Location {
@@ -68,31 +72,86 @@ impl Location {
         }
     }
 
+    pub(super) fn of_demo() -> Outcome<Self> {
+        let demo = Unpacked::new()
+            .map_err(|error| Failure::input(format_args!("cannot unpack the demo: {error}")))?;
+        let location = Self::new(Form::Project, demo.path(), demo.path());
+        Ok(Self {
+            demo: Some(Arc::new(demo)),
+            ..location
+        })
+    }
+
     fn new(form: Form, path: &Path, root: &Path) -> Self {
-        let reach = if form == Form::Compiled {
-            BINDINGS_REACH
-        } else {
-            0
+        let (bindings, locale_bundle) = match form {
+            Form::Compiled => (bindings_of_bundle(root), None),
+            Form::Project | Form::File => (
+                existing(root, Bindings::FILE_NAME),
+                existing(root, LOCALE_BUNDLE),
+            ),
         };
-        let bindings = folders_from(root)
-            .take(1 + reach)
-            .map(|folder| folder.join(BINDINGS_FILE))
-            .find(|file| file.exists());
-        let locale_bundle =
-            Some(root.join(LOCALE_BUNDLE)).filter(|file| form != Form::Compiled && file.exists());
         Self {
             form,
             path: path.to_owned(),
             root: root.to_owned(),
             bindings,
             locale_bundle,
+            demo: None,
         }
     }
 
-    /// The folder that the bindings' file names are relative to.
-    pub fn assets_folder(&self) -> &Path {
+    pub fn is_demo(&self) -> bool {
+        self.demo.is_some()
+    }
+
+    /// The folder that the bindings' `assetsBase` is relative to.
+    pub fn bindings_folder(&self) -> &Path {
         self.bindings.as_deref().map_or(&self.root, folder_of)
     }
+
+    /// What to call a story that gives itself no title.
+    pub fn name(&self) -> String {
+        let is_project = |folder: &PathBuf| folder.join(PROJECT_FILE).exists();
+        let named = match self.form {
+            Form::File => {
+                return self
+                    .path
+                    .file_stem()
+                    .unwrap_or_default()
+                    .to_string_lossy()
+                    .into_owned();
+            }
+            Form::Project => None,
+            Form::Compiled => folders_from(&self.root).find(is_project),
+        };
+        let folder = named
+            .as_ref()
+            .unwrap_or(&self.root)
+            .canonicalize()
+            .unwrap_or_default();
+        folder
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned()
+    }
+}
+
+fn existing(folder: &Path, name: &str) -> Option<PathBuf> {
+    Some(folder.join(name)).filter(|file| file.exists())
+}
+
+/// Bindings in a bundle's folder or above it, but never above the project it was built in.
+fn bindings_of_bundle(bundle: &Path) -> Option<PathBuf> {
+    let folders: Vec<_> = folders_from(bundle).collect();
+    let project = folders
+        .iter()
+        .position(|folder| folder.join(PROJECT_FILE).exists());
+    let reach = project.unwrap_or(BINDINGS_REACH);
+    folders
+        .iter()
+        .take(1 + reach)
+        .find_map(|folder| existing(folder, Bindings::FILE_NAME))
 }
 
 fn form_of_folder(folder: &Path) -> Option<Form> {

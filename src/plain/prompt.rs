@@ -1,0 +1,301 @@
+//! What the reader is being asked, as lines to print and as a judge of answers.
+
+use super::reports;
+use crate::player::{
+    Action, ChoiceView, Menu, Question, SavesPurpose, SavesScreen, Screen, Setting, SettingRow,
+    Slot, TimeLimit,
+};
+
+/// A question in words.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Prompt {
+    /// Said before the options.
+    lead: Vec<String>,
+    options: Vec<Entry>,
+    pub kind: Kind,
+}
+
+/// The kind of answer that a prompt takes.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Kind {
+    /// A number, or the start of an option's text.
+    Pick,
+    /// The first option or the second.
+    YesOrNo,
+    /// Any text, for the field with this name.
+    Text(String),
+    /// A line for the inspector.
+    Inspector,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+struct Entry {
+    label: String,
+    /// What picking it does, or why it cannot be picked.
+    effect: Result<Vec<Action>, &'static str>,
+}
+
+impl Entry {
+    fn new(label: impl Into<String>, actions: impl Into<Vec<Action>>) -> Self {
+        Self {
+            label: label.into(),
+            effect: Ok(actions.into()),
+        }
+    }
+
+    fn cancel() -> Self {
+        Self::new("Cancel", [Action::Close])
+    }
+}
+
+impl Prompt {
+    fn new(lead: &[&str], options: Vec<Entry>, kind: Kind) -> Self {
+        let lead = lead
+            .iter()
+            .filter(|line| !line.is_empty())
+            .map(|&line| line.to_owned())
+            .collect();
+        Self {
+            lead,
+            options,
+            kind,
+        }
+    }
+
+    pub fn of_choice(choice: &ChoiceView) -> Self {
+        let mut options: Vec<_> = (choice.options.iter())
+            .map(|option| Entry {
+                label: option.text.clone(),
+                effect: option
+                    .availability
+                    .in_words()
+                    .map_or_else(|| Ok(vec![option.action()]), Err),
+            })
+            .collect();
+        let mut allowed = String::new();
+        match &choice.time_limit {
+            Some(limit) if limit.counts_down => {
+                allowed = format!(
+                    "You have {}.",
+                    reports::count(limit.total.as_secs_f64().round() as usize, "second")
+                );
+            }
+            Some(_) => options.push(Entry::new(TimeLimit::WAIT_LABEL, [Action::TimeOut])),
+            None => {}
+        }
+        Self::new(
+            &[choice.prompt.as_deref().unwrap_or_default(), &allowed],
+            options,
+            Kind::Pick,
+        )
+    }
+
+    /// `None` for a screen that asks nothing.
+    pub fn of_screen(screen: &Screen) -> Option<Self> {
+        match screen {
+            Screen::Confirm(menu) => Some(Self::new(
+                &[&menu.title, &menu.text],
+                entries(menu),
+                Kind::YesOrNo,
+            )),
+            Screen::Question(question) => Some(Self::of_question(question)),
+            Screen::Saves(saves) => Some(Self::of_saves(saves)),
+            Screen::Inspector(_) => Some(Self::new(&[], Vec::new(), Kind::Inspector)),
+            _ => screen
+                .menu()
+                .map(|menu| Self::new(&[&menu.title, &menu.text], entries(menu), Kind::Pick)),
+        }
+    }
+
+    pub fn of_language(row: &SettingRow) -> Self {
+        let pick = |name: &String| {
+            Entry::new(
+                name,
+                [Action::Close, Action::Set(Setting::Language, name.clone())],
+            )
+        };
+        let options = row
+            .choices
+            .iter()
+            .map(pick)
+            .chain([Entry::cancel()])
+            .collect();
+        Self::new(
+            &[&format!("The language is {}.", row.value)],
+            options,
+            Kind::Pick,
+        )
+    }
+
+    fn of_question(question: &Question) -> Self {
+        let menu = &question.menu;
+        let introduction = match &question.problem {
+            Some(problem) => [problem.as_str(), ""],
+            None if question.first => [menu.title.as_str(), menu.text.as_str()],
+            None => ["", ""],
+        };
+        let mut options = entries(menu);
+        if options.is_empty() {
+            let way_out = if question.optional {
+                "Type /cancel to go back."
+            } else {
+                ""
+            };
+            return Self::new(
+                &[introduction[0], introduction[1], way_out],
+                options,
+                Kind::Text(question.prompt.clone()),
+            );
+        }
+        options.extend(question.optional.then(Entry::cancel));
+        Self::new(
+            &[introduction[0], introduction[1], &question.prompt],
+            options,
+            Kind::Pick,
+        )
+    }
+
+    /// Numbered slots come first, so that a slot's number is its answer, and the list of
+    /// them stops at the first empty one after the last in use.
+    fn of_saves(saves: &SavesScreen) -> Self {
+        let number = |slot| {
+            if let Slot::Numbered(number) = slot {
+                Some(number)
+            } else {
+                None
+            }
+        };
+        let in_use = saves.rows.iter().filter(|row| row.save.is_some());
+        let last = in_use.filter_map(|row| number(row.slot)).max().unwrap_or(0);
+        let mut rows: Vec<_> = saves
+            .rows
+            .iter()
+            .filter(|row| number(row.slot) <= Some(last.saturating_add(1)))
+            .collect();
+        rows.sort_by_key(|row| number(row.slot).is_none());
+        let options = rows
+            .iter()
+            .map(|row| Entry::new(reports::slot(row), [row.action.clone()]));
+        let lead = match saves.purpose {
+            SavesPurpose::Save => "Save in which slot?",
+            SavesPurpose::Load => "Load which save?",
+        };
+        Self::new(
+            &[lead],
+            options.chain([Entry::cancel()]).collect(),
+            Kind::Pick,
+        )
+    }
+
+    /// The whole question, up to its [`hint`](Self::hint).
+    pub fn lines(&self) -> Vec<String> {
+        let listed = self.options.iter().filter(|_| self.kind == Kind::Pick);
+        let numbered = listed.zip(1..).map(|(option, number)| match option.effect {
+            Ok(_) => format!("{number}. {}", option.label),
+            Err(why) => format!("{number}. {} ({why})", option.label),
+        });
+        self.lead.iter().cloned().chain(numbered).collect()
+    }
+
+    /// The last line before reading, which says what to type.
+    pub fn hint(&self) -> String {
+        match (&self.kind, self.options.len()) {
+            (Kind::Pick, 0) => "Type a command, or help.".to_owned(),
+            (Kind::Pick, 1) => "Choose 1.".to_owned(),
+            (Kind::Pick, 2) => "Choose 1 or 2.".to_owned(),
+            (Kind::Pick, count) => format!("Choose 1 to {count}."),
+            (Kind::YesOrNo, _) => "Type y or n.".to_owned(),
+            (Kind::Text(field), _) => format!("{}:", field.trim_end_matches(':')),
+            (Kind::Inspector, _) => "Inspector. An empty line closes it.".to_owned(),
+        }
+    }
+
+    /// Whether `answer` is the start of an option's text.
+    pub fn offers(&self, answer: &str) -> bool {
+        self.kind == Kind::Pick && !self.starting_with(answer).is_empty()
+    }
+
+    /// What `answer` does, or what is wrong with it.
+    pub fn answer(&self, answer: &str) -> Result<Vec<Action>, String> {
+        let (number, option) = match (&self.kind, answer.trim()) {
+            (Kind::Text(_), _) => return Ok(vec![Action::Answer(answer.to_owned())]),
+            (Kind::Inspector, "") => return Ok(vec![Action::Close]),
+            (Kind::Inspector, line) => return Ok(vec![Action::Inspect(line.to_owned())]),
+            (Kind::YesOrNo, answer) => {
+                let yes = yes_or_no(answer).ok_or("This question takes yes or no.")?;
+                return Ok(vec![Action::Confirm(yes)]);
+            }
+            (Kind::Pick, answer) => self.pick(answer)?,
+        };
+        option
+            .effect
+            .clone()
+            .map_err(|why| format!("Option {number} is {why}."))
+    }
+
+    fn pick(&self, answer: &str) -> Result<(usize, &Entry), String> {
+        let number = answer.trim_end_matches('.').parse::<usize>().ok();
+        if let Some(found) = self.numbered().find(|(place, _)| Some(*place) == number) {
+            return Ok(found);
+        }
+        let matches = self.starting_with(answer);
+        let is_whole =
+            |(_, option): &&(usize, &Entry)| comparable(&option.label) == comparable(answer);
+        let whole: Vec<_> = matches.iter().filter(is_whole).copied().collect();
+        match if whole.is_empty() {
+            &matches[..]
+        } else {
+            &whole[..]
+        } {
+            [only] => Ok(*only),
+            [] => Err(
+                "Type an option's number or the start of its text, or help for commands."
+                    .to_owned(),
+            ),
+            several => {
+                let numbers: Vec<_> = several
+                    .iter()
+                    .map(|(number, _)| number.to_string())
+                    .collect();
+                Err(format!("That fits options {}.", numbers.join(" and ")))
+            }
+        }
+    }
+
+    fn numbered(&self) -> impl Iterator<Item = (usize, &Entry)> {
+        (1..).zip(&self.options)
+    }
+
+    fn starting_with(&self, answer: &str) -> Vec<(usize, &Entry)> {
+        let start = comparable(answer);
+        let fits = |(_, option): &(usize, &Entry)| {
+            !start.is_empty() && comparable(&option.label).starts_with(&start)
+        };
+        self.numbered().filter(fits).collect()
+    }
+}
+
+/// Reads the answer to a confirmation.
+pub fn yes_or_no(answer: &str) -> Option<bool> {
+    match answer.trim().to_lowercase().as_str() {
+        "y" | "yes" => Some(true),
+        "n" | "no" => Some(false),
+        _ => None,
+    }
+}
+
+fn entries(menu: &Menu) -> Vec<Entry> {
+    menu.items
+        .iter()
+        .map(|item| Entry::new(&item.label, [item.action.clone()]))
+        .collect()
+}
+
+/// Text as it sounds: a listener knows neither its letter case nor its punctuation.
+fn comparable(text: &str) -> String {
+    let letters = text
+        .chars()
+        .filter(|c| c.is_alphanumeric() || c.is_whitespace());
+    let words: String = letters.flat_map(char::to_lowercase).collect();
+    words.split_whitespace().collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,1 @@
+//! Questions that a story leaves to its host, and the inspector.
