@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Form, Location};
+use crate::author::script::Subject;
 use crate::bundle::Bundle;
 use crate::cli::{Failure, Outcome};
 use crate::intake::{file_inside, read_text};
@@ -24,6 +25,13 @@ pub struct Story {
     pub assets: PathBuf,
     /// What is wrong with the story but does not stop it.
     pub warnings: Vec<String>,
+}
+
+impl Story {
+    /// The story as play scripts and scenario tests see it.
+    pub fn subject(&self) -> Subject<'_> {
+        Subject::new(&self.runtime, self.map.as_ref(), &self.location.root)
+    }
 }
 
 impl Location {

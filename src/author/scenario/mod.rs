@@ -1,0 +1,62 @@
+//! Lute's scenario tests (`*.test.yaml`): one document walked alone, against mocks.
+
+mod eligible;
+mod mocks;
+mod plan;
+
+use std::path::Path;
+
+use eligible::Verdicts;
+use mocks::Mocks;
+use plan::{Plan, TestKeys};
+
+use super::script::problem::YamlFile;
+use super::script::walk::{Stop, Walk};
+use super::script::{ScriptError, Subject, judge_end};
+use crate::runtime::Input;
+
+/// Runs a scenario test, and gives a line for each expectation that it missed.
+///
+/// As under Lute, mocks that do not fit the story fail the test; only a malformed file is an error.
+pub fn run_scenario(path: &Path, subject: &Subject) -> Result<Vec<String>, ScriptError> {
+    let file = YamlFile::read(path)?;
+    let mut keys: TestKeys = file.parse()?;
+    let wanted = keys
+        .resolve_expect(subject)
+        .map_err(|why| file.error(why))?;
+    let misses =
+        Plan::new(keys, wanted, file.folder(), subject).and_then(|plan| run(&plan, subject));
+    Ok(misses.unwrap_or_else(|why| vec![why]))
+}
+
+fn run(plan: &Plan, subject: &Subject) -> Result<Vec<String>, String> {
+    let begun = subject
+        .runtime
+        .begin_trace(&plan.seed, &plan.trace)
+        .map_err(|rejected| rejected.message)?;
+    let mut walk = Walk::new(subject, begun);
+    let mut verdicts = Verdicts::new(plan, &walk);
+    let stop = walk_through(plan, &mut walk, &mut verdicts).err();
+    let mut misses = verdicts.misses();
+    let at_end = judge_end(&plan.expect, &walk, stop.as_ref(), &mut misses);
+    misses.extend(at_end);
+    Ok(misses)
+}
+
+fn walk_through(plan: &Plan, walk: &mut Walk, verdicts: &mut Verdicts) -> Result<(), Stop> {
+    let mut mocks = Mocks::new(&plan.given);
+    walk.answer(&mut mocks)?;
+    for part in &plan.parts {
+        if verdicts.admits(part.id, walk) {
+            walk.send(
+                Input::PresentScene {
+                    scene: part.id.clone(),
+                },
+                &mut mocks,
+            )?;
+        }
+    }
+    plan.raises
+        .iter()
+        .try_for_each(|input| walk.send(input.clone(), &mut mocks))
+}

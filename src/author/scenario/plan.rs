@@ -1,0 +1,281 @@
+//! The keys of a scenario test, and what they ask for in the story.
+
+use std::path::Path;
+
+use serde::Deserialize;
+
+use super::eligible::Wanted;
+use crate::author::script::Subject;
+use crate::author::script::answers::{Bridges, Decisions, Given};
+use crate::author::script::expect::{END_KEYS, Expect, WORLD_KEYS};
+use crate::author::script::format::{ScriptKeys, StateValues};
+use crate::author::script::problem::list;
+use crate::author::script::subject::Part;
+use crate::bundle::{Artifact, BeatKind, ChoiceOption, CommandKind, DocumentKind, Map, Text};
+use crate::intake::did_you_mean;
+use crate::runtime::{ByTier, Input, QuestStatus, Seed, StateWrite, Trace};
+
+/// The path that a beat reads its member from.
+const MEMBER_PATH: &str = "occasion.target";
+
+/// A `*.test.yaml` file.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct TestKeys {
+    file: String,
+    beat: Option<Text>,
+    entry: Option<Text>,
+    entries: Option<Vec<Text>>,
+    state: Option<StateValues>,
+    facts: Option<Vec<Text>>,
+    derive: Option<bool>,
+    visited: Option<Vec<Text>>,
+    quests: Option<Map<QuestStatus>>,
+    entries_read: Option<ByTier>,
+    choose: Option<Decisions>,
+    bridges: Option<Bridges>,
+    events: Option<Vec<Text>>,
+    occasions: Option<Vec<Text>>,
+    accepts: Option<Vec<Text>>,
+    expect: Option<Expect>,
+}
+
+impl TestKeys {
+    /// Checks the test's shape, and reads its `eligible`.
+    pub fn resolve_expect(&mut self, subject: &Subject) -> Result<Wanted, String> {
+        if self.beat.is_some() && (self.entry.is_some() || self.entries.is_some()) {
+            return Err("a test takes `beat` or entries, not both".to_owned());
+        }
+        let expect = self.expect.get_or_insert_default();
+        expect.resolve(
+            subject,
+            "in a scenario test",
+            &[END_KEYS, WORLD_KEYS, &["options", "accepts", "eligible"]],
+        )?;
+        Wanted::read(expect.eligible.as_ref())
+    }
+}
+
+/// A scenario test whose every name the story has.
+pub struct Plan<'a> {
+    pub seed: Seed,
+    pub trace: Trace,
+    pub given: Given,
+    /// What to present, in order.
+    pub parts: Vec<Part<'a>>,
+    /// The member that those are presented for.
+    pub member: Option<Text>,
+    /// The events and occasions to raise afterwards.
+    pub raises: Vec<Input>,
+    pub expect: Expect,
+    pub wanted: Wanted,
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(
+        keys: TestKeys,
+        wanted: Wanted,
+        folder: &Path,
+        subject: &'a Subject<'a>,
+    ) -> Result<Self, String> {
+        let document = Document::find(&keys.file, folder, subject)?;
+        let wanted = wanted.resolve(|name| Ok(document.part(name)?.id.clone()))?;
+        let parts = document.parts(&keys, &wanted)?;
+        let given = Given {
+            choose: keys.choose.unwrap_or_default(),
+            bridges: keys.bridges.unwrap_or_default(),
+            timeout: false,
+        };
+        document.check_decisions(&given.choose)?;
+        subject.check_bridges(&given.bridges)?;
+        let expect = keys.expect.unwrap_or_default();
+        document.check_quests(&expect)?;
+        let TestKeys {
+            state,
+            facts,
+            derive,
+            visited,
+            quests,
+            entries_read,
+            ..
+        } = keys;
+        let script = ScriptKeys {
+            state,
+            facts,
+            derive,
+            visited,
+            quests,
+            entries_read,
+            ..ScriptKeys::default()
+        };
+        let mut seed = subject.resolve_seed(script.seed())?;
+        let occasions = keys.occasions.unwrap_or_default();
+        let member = bind_member(&mut seed, &parts, &occasions);
+        let events = keys
+            .events
+            .into_iter()
+            .flatten()
+            .map(|name| Input::WorldEvent { name });
+        let raises = events.chain(occasions.iter().map(|raise| match raise.split_once('@') {
+            Some((occasion, target)) => Input::raise(occasion, Some(target)),
+            None => Input::raise(raise, None),
+        }));
+        let trace = Trace {
+            document: document.index,
+            accepts: keys.accepts.unwrap_or_default(),
+            ..Trace::default()
+        };
+        Ok(Self {
+            seed,
+            trace,
+            given,
+            parts,
+            member,
+            raises: raises.collect(),
+            expect,
+            wanted,
+        })
+    }
+}
+
+/// The seeded member, else the one that a kind beat's occasion is raised for, which it seeds.
+fn bind_member(seed: &mut Seed, parts: &[Part], occasions: &[Text]) -> Option<Text> {
+    if let Some(write) = seed.state.iter().find(|write| write.path == MEMBER_PATH) {
+        return write.value.as_ref()?.as_str().map(Text::from);
+    }
+    let member = parts.iter().filter_map(|part| part.beat).find_map(|beat| {
+        let start = format!("{}@{}.", beat.on, beat.target_kind.as_ref()?.prefix);
+        occasions
+            .iter()
+            .find_map(|raise| raise.strip_prefix(&start))
+    })?;
+    seed.state.push(StateWrite::set(
+        MEMBER_PATH,
+        crate::runtime::Scalar::Text(member.into()),
+    ));
+    Some(member.into())
+}
+
+/// The document under test.
+struct Document<'a> {
+    subject: &'a Subject<'a>,
+    index: usize,
+    artifact: &'a Artifact,
+}
+
+impl<'a> Document<'a> {
+    fn find(file: &str, folder: &Path, subject: &'a Subject<'a>) -> Result<Self, String> {
+        let real = folder
+            .join(file)
+            .canonicalize()
+            .map_err(|_| format!("`file: {file}` does not exist"))?;
+        let is_it = |path: &str| {
+            Path::new(path).file_name() == Path::new(file).file_name()
+                && subject
+                    .root
+                    .join(path)
+                    .canonicalize()
+                    .is_ok_and(|path| path == real)
+        };
+        let mut documents = subject.runtime.bundle().documents().enumerate();
+        let found = documents.find(|(_, (row, _))| is_it(&row.path));
+        let (index, (_, artifact)) = found.ok_or_else(|| {
+            format!("`file: {file}` is no scene, quest or lore document of this story")
+        })?;
+        Ok(Self {
+            subject,
+            index,
+            artifact,
+        })
+    }
+
+    /// One of its scenes, beats or entries. A beat may go by its bare id.
+    fn part(&self, name: &str) -> Result<Part<'a>, String> {
+        let qualified = format!(
+            "{}.{name}",
+            self.artifact.meta.id.as_deref().unwrap_or_default()
+        );
+        let part = self
+            .subject
+            .part(&qualified)
+            .or_else(|_| self.subject.part(name))?;
+        (part.document == self.index)
+            .then_some(part)
+            .ok_or_else(|| format!("`{name}` is in another document"))
+    }
+
+    fn parts(&self, keys: &TestKeys, wanted: &Wanted) -> Result<Vec<Part<'a>>, String> {
+        let entries = keys
+            .entry
+            .iter()
+            .chain(keys.entries.iter().flatten())
+            .map(|name| (name, BeatKind::Entry));
+        let named = entries.chain(keys.beat.iter().map(|name| (name, BeatKind::Bundle)));
+        let parts = named.map(|(name, kind)| match self.part(name)? {
+            part if part.kind == kind => Ok(part),
+            _ => Err(format!(
+                "`{name}` is under the wrong key: `entry` presents an <entry>, and `beat` a <beat>"
+            )),
+        });
+        let parts: Vec<_> = parts.collect::<Result<_, _>>()?;
+        match (self.artifact.kind, &self.artifact.meta.id) {
+            (DocumentKind::Scene, Some(id)) => Ok(vec![self.subject.part(id)?]),
+            (DocumentKind::Lore, _) if parts.is_empty() && !matches!(wanted, Wanted::Each(_)) => {
+                Err("a test of a lore document needs `entry`, `entries`, `beat` or `expect.eligible` by id".to_owned())
+            }
+            _ => Ok(parts),
+        }
+    }
+
+    /// A misspelt decision would leave its menu to be answered by default.
+    fn check_decisions(&self, decisions: &Decisions) -> Result<(), String> {
+        let mut menus = Map::<Vec<&ChoiceOption>>::new();
+        for command in &self.artifact.commands {
+            match &command.kind {
+                CommandKind::Choice(branch) => menus
+                    .entry(branch.branch_id.clone())
+                    .or_default()
+                    .extend(&branch.options),
+                CommandKind::Hub(hub) => menus
+                    .entry(hub.id.clone())
+                    .or_default()
+                    .extend(&hub.options),
+                _ => {}
+            }
+        }
+        for (id, decision) in decisions {
+            let hint = || did_you_mean(id, menus.keys().map(Text::as_str));
+            let options = menus.get(id).ok_or_else(|| {
+                format!(
+                    "`choose`: the document has no branch or hub `{id}`{}",
+                    hint()
+                )
+            })?;
+            let ids = || options.iter().map(|option| &option.id);
+            if let Some(option) = decision
+                .options()
+                .find(|option| !ids().any(|id| id == *option))
+            {
+                return Err(format!(
+                    "`choose.{id}`: `{option}` is not one of its options, {}",
+                    list(ids())
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn check_quests(&self, expect: &Expect) -> Result<(), String> {
+        let declares = |id: &Text| {
+            self.artifact.commands.iter().any(
+                |command| matches!(&command.kind, CommandKind::Quest(quest) if quest.id == *id),
+            )
+        };
+        match expect.quests.iter().flatten().find(|(id, _)| !declares(id)) {
+            Some((id, _)) => Err(format!(
+                "`expect.quests`: the document declares no quest `{id}`"
+            )),
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,295 @@
+//! The keys of `expect`: where each belongs, and judging those about the world.
+
+use std::collections::BTreeSet;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+
+use super::Subject;
+use super::format::{StateValues, dotted_path};
+use super::needle::{self, Needle};
+use super::problem::{list, miss};
+use super::walk::{End, Walk};
+use crate::bundle::{Map, Text};
+use crate::intake::did_you_mean;
+use crate::runtime::{QuestStatus, RejectCode, Runtime, Scalar, State, Value};
+
+/// The name that `winner` and `pick` give to no beat.
+pub const NOTHING: &str = "none";
+
+/// The keys that judge the world, wherever they are written.
+pub const WORLD_KEYS: &[&str] = &["quests", "state", "facts", "notFacts", "clock"];
+/// The keys that judge a raise.
+pub const SELECTION_KEYS: &[&str] = &["winner", "offered", "notOffered", "presented"];
+/// The keys that judge a whole script or scenario test.
+pub const END_KEYS: &[&str] = &["end", "transcriptContains", "transcriptLacks"];
+
+/// An `expect` of a step, a script or a scenario test.
+#[skip_serializing_none]
+#[derive(Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Expect {
+    pub winner: Option<Text>,
+    pub offered: Option<Vec<Text>>,
+    pub not_offered: Option<Vec<Text>>,
+    pub presented: Option<Presented>,
+    pub refused: Option<RejectCode>,
+    pub options: Option<Map<BTreeSet<Text>>>,
+    pub quests: Option<IndexMap<Text, QuestStatus>>,
+    pub state: Option<StateValues>,
+    pub facts: Option<Vec<Text>>,
+    pub not_facts: Option<Vec<Text>>,
+    pub clock: Option<ClockKeys>,
+    pub end: Option<End>,
+    pub transcript_contains: Option<Vec<Needle>>,
+    pub transcript_lacks: Option<Vec<Needle>>,
+    pub accepts: Option<BTreeSet<Text>>,
+    /// Read by scenario tests, since YAML makes a boolean of the key in `{ false: once }`.
+    pub eligible: Option<serde_yaml::Value>,
+}
+
+/// The value of `presented`.
+#[derive(Serialize, Deserialize)]
+#[serde(
+    untagged,
+    expecting = "`presented` is a list of beats, or such a list for each occasion"
+)]
+pub enum Presented {
+    All(Vec<Text>),
+    ByOccasion(Map<Vec<Text>>),
+}
+
+/// The value of `clock`.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ClockKeys {
+    day: Option<i64>,
+    slot: Option<Text>,
+    weekday: Option<Text>,
+    ended: Option<bool>,
+}
+
+impl Expect {
+    /// The keys that are given.
+    pub fn keys(&self) -> impl Iterator<Item = &'static str> + use<> {
+        given([
+            ("winner", self.winner.is_some()),
+            ("offered", self.offered.is_some()),
+            ("notOffered", self.not_offered.is_some()),
+            ("presented", self.presented.is_some()),
+            ("refused", self.refused.is_some()),
+            ("options", self.options.is_some()),
+            ("quests", self.quests.is_some()),
+            ("state", self.state.is_some()),
+            ("facts", self.facts.is_some()),
+            ("notFacts", self.not_facts.is_some()),
+            ("clock", self.clock.is_some()),
+            ("end", self.end.is_some()),
+            ("transcriptContains", self.transcript_contains.is_some()),
+            ("transcriptLacks", self.transcript_lacks.is_some()),
+            ("accepts", self.accepts.is_some()),
+            ("eligible", self.eligible.is_some()),
+        ])
+    }
+
+    /// Checks that only `allowed` keys are given and that they name what the story has,
+    /// and puts each beat under its own id.
+    pub fn resolve(
+        &mut self,
+        subject: &Subject,
+        place: &str,
+        allowed: &[&[&str]],
+    ) -> Result<(), String> {
+        let allowed = allowed.concat();
+        if let Some(key) = self.keys().find(|key| !allowed.contains(key)) {
+            return Err(format!(
+                "`expect.{key}` does not belong {place}, which may expect {}",
+                allowed.join(", ")
+            ));
+        }
+        let presented: Vec<_> = match &mut self.presented {
+            None => Vec::new(),
+            Some(Presented::All(names)) => names.iter_mut().collect(),
+            Some(Presented::ByOccasion(lists)) => lists.values_mut().flatten().collect(),
+        };
+        let winner = self.winner.iter_mut().filter(|name| **name != NOTHING);
+        let offered = self
+            .offered
+            .iter_mut()
+            .chain(&mut self.not_offered)
+            .flatten();
+        for name in winner.chain(offered).chain(presented) {
+            *name = subject
+                .presentation_name(name)
+                .map_err(|why| format!("`expect`: {why}"))?;
+        }
+        let mut needles = self
+            .transcript_contains
+            .iter()
+            .chain(&self.transcript_lacks)
+            .flatten();
+        needles.try_for_each(|needle| needle.check(subject.runtime.bundle()))
+    }
+
+    /// The misses among every key but `refused`, `end` and `eligible`.
+    pub fn judge(&self, walk: &Walk) -> Vec<String> {
+        let mut misses = Vec::new();
+        walk.selections.judge(self, &mut misses);
+        for (menu, expected) in self.options.iter().flatten() {
+            let got = walk.options.get(menu);
+            if got != Some(expected) {
+                let got = got.map_or("no such menu".to_owned(), list);
+                misses.push(miss(format_args!("options {menu}"), list(expected), got));
+            }
+        }
+        if let Some(expected) = self
+            .accepts
+            .as_ref()
+            .filter(|expected| **expected != walk.accepted)
+        {
+            misses.push(miss("accepts", list(expected), list(&walk.accepted)));
+        }
+        if self.keys().any(|key| WORLD_KEYS.contains(&key)) {
+            let world = World {
+                runtime: walk.subject.runtime,
+                state: walk.state.live(),
+            };
+            misses.extend(world.judge(self));
+        }
+        misses.extend(needle::judge(self, walk));
+        misses
+    }
+}
+
+/// The names whose flag is set.
+pub fn given<const N: usize>(
+    keys: [(&'static str, bool); N],
+) -> impl Iterator<Item = &'static str> {
+    keys.into_iter()
+        .filter_map(|(key, is_given)| is_given.then_some(key))
+}
+
+struct World<'a> {
+    runtime: &'a Runtime,
+    state: State,
+}
+
+impl World<'_> {
+    fn judge(&self, expect: &Expect) -> Vec<String> {
+        let quests = expect
+            .quests
+            .iter()
+            .flatten()
+            .filter_map(|(id, status)| self.quest(id, *status));
+        let state = expect
+            .state
+            .iter()
+            .flatten()
+            .filter_map(|(path, value)| self.path(path, value));
+        let facts = expect
+            .facts
+            .iter()
+            .flatten()
+            .filter_map(|fact| self.fact("facts", fact, true));
+        let not_facts = expect
+            .not_facts
+            .iter()
+            .flatten()
+            .filter_map(|fact| self.fact("notFacts", fact, false));
+        let clock = expect.clock.iter().flat_map(|keys| self.clock(keys));
+        quests
+            .chain(state)
+            .chain(facts)
+            .chain(not_facts)
+            .chain(clock)
+            .collect()
+    }
+
+    fn quest(&self, id: &str, expected: QuestStatus) -> Option<String> {
+        let got = match self.runtime.quest_status(&self.state, id) {
+            Some(status) if status == expected => return None,
+            Some(status) => status.as_str().to_owned(),
+            None => {
+                let quests = self
+                    .runtime
+                    .quests(&self.state)
+                    .map(|view| view.quest.id.as_str());
+                format!("no such quest{}", did_you_mean(id, quests))
+            }
+        };
+        Some(miss(format_args!("quests {id}"), expected.as_str(), got))
+    }
+
+    fn path(&self, path: &str, expected: &Scalar) -> Option<String> {
+        let got = match self.runtime.value(&self.state, &dotted_path(path)) {
+            Some(Value::Unknown) if expected.as_str() == Some("unset") => return None,
+            Some(Value::Unknown) => "no value".to_owned(),
+            Some(value) if equal(&value.to_scalar(), expected) => return None,
+            Some(value) => quoted(&value.to_scalar()),
+            None => {
+                let known = self.runtime.view(&self.state, false).state;
+                format!(
+                    "no value{}",
+                    did_you_mean(path, known.keys().map(Text::as_str))
+                )
+            }
+        };
+        Some(miss(format_args!("state {path}"), quoted(expected), got))
+    }
+
+    fn fact(&self, key: &str, fact: &str, expected: bool) -> Option<String> {
+        let word = |holds| if holds { "holds" } else { "does not hold" };
+        let got = match self.runtime.holds(&self.state, fact) {
+            Ok(Some(holds)) if holds == expected => return None,
+            Ok(Some(holds)) => word(holds).to_owned(),
+            Ok(None) => "unknown".to_owned(),
+            Err(rejected) => format!("an error: {}", rejected.message),
+        };
+        Some(miss(format_args!("{key} {fact}"), word(expected), got))
+    }
+
+    fn clock(&self, expected: &ClockKeys) -> Vec<String> {
+        let Some(clock) = self.runtime.clock_view(&self.state) else {
+            return vec![miss("clock", "a position", "no clock")];
+        };
+        fn word(value: Option<impl ToString>) -> Option<String> {
+            value.map(|value| value.to_string())
+        }
+        let by_number = expected
+            .weekday
+            .as_ref()
+            .is_some_and(|weekday| weekday.parse::<i64>().is_ok());
+        let weekday = word(clock.weekday_label.filter(|_| !by_number)).or(word(clock.weekday));
+        let keys = [
+            ("day", word(expected.day), word(Some(clock.day))),
+            ("slot", word(expected.slot.as_ref()), word(clock.slot)),
+            ("weekday", word(expected.weekday.as_ref()), weekday),
+            ("ended", word(expected.ended), word(clock.ended)),
+        ];
+        let wrong = keys.into_iter().filter_map(|(key, expected, got)| {
+            let expected = expected.filter(|expected| Some(expected) != got.as_ref())?;
+            Some(miss(
+                format_args!("clock {key}"),
+                expected,
+                got.as_deref().unwrap_or("a clock without it"),
+            ))
+        });
+        wrong.collect()
+    }
+}
+
+/// Typed, except that `2` is `2.0`.
+fn equal(left: &Scalar, right: &Scalar) -> bool {
+    left == right
+        || left
+            .as_f64()
+            .is_some_and(|number| Some(number) == right.as_f64())
+}
+
+/// Text in quotes, so that `"3"` and `3` read apart.
+pub fn quoted(value: &Scalar) -> String {
+    value
+        .as_str()
+        .map_or_else(|| value.to_string(), |text| format!("\"{text}\""))
+}

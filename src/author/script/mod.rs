@@ -1,0 +1,113 @@
+//! Lute's play scripts (`*.play.yaml`): reading, playing, judging and writing them.
+//!
+//! Scenario tests share the answers, the walk and the expectations.
+
+pub(super) mod answers;
+pub(super) mod expect;
+pub(super) mod format;
+mod needle;
+mod plan;
+mod play;
+pub(super) mod problem;
+mod recording;
+mod selection;
+pub(super) mod step;
+pub(super) mod subject;
+pub(super) mod walk;
+mod writer;
+
+use std::path::Path;
+use std::rc::Rc;
+
+use answers::Given;
+use expect::{END_KEYS, Expect, WORLD_KEYS};
+use format::ScriptKeys;
+use plan::{Move, Planner};
+use play::Play;
+pub use problem::ScriptError;
+use problem::{YamlFile, miss};
+pub use recording::Recording;
+pub use subject::Subject;
+use walk::{End, Stop, Walk};
+pub use writer::{Claim, write_script};
+
+use crate::runtime::{Input, Seed};
+
+/// A play script whose every name the story has.
+pub struct PlayScript {
+    file: Rc<YamlFile>,
+    seed: Seed,
+    given: Given,
+    moves: Vec<Move>,
+    expect: Expect,
+}
+
+impl PlayScript {
+    /// Reads a script and the files that it includes.
+    pub fn read(path: &Path, subject: &Subject) -> Result<Self, ScriptError> {
+        let file = Rc::new(YamlFile::read(path)?);
+        let keys: ScriptKeys = file.parse()?;
+        if keys.steps.is_empty() {
+            return Err(file.error("`steps` is empty"));
+        }
+        let refuse = |why| file.error(why);
+        let seed = subject.resolve_seed(keys.seed()).map_err(refuse)?;
+        let given = Given {
+            choose: keys.choose.unwrap_or_default(),
+            bridges: keys.bridges.unwrap_or_default(),
+            timeout: false,
+        };
+        subject.check_bridges(&given.bridges).map_err(refuse)?;
+        let mut expect = keys.expect.unwrap_or_default();
+        expect
+            .resolve(subject, "at the top level", &[END_KEYS, WORLD_KEYS])
+            .map_err(refuse)?;
+        let moves = Planner::new(subject, &file).plan(&file, keys.steps)?;
+        Ok(Self {
+            file,
+            seed,
+            given,
+            moves,
+            expect,
+        })
+    }
+
+    /// Whether it expects anything, and so is a test.
+    pub fn has_expectations(&self) -> bool {
+        let expects = |next: &Move| matches!(next, Move::Play { written, .. } if written.step.expect.is_some());
+        self.expect.keys().next().is_some() || self.moves.iter().any(expects)
+    }
+
+    /// Plays it, and gives a line for each expectation that it missed.
+    pub fn run(&self, subject: &Subject) -> Result<Vec<String>, ScriptError> {
+        Ok(Play::through(self, subject)?.misses(self))
+    }
+
+    /// Plays it without judging it, and gives what it sent. It may end at a question.
+    pub fn inputs(&self, subject: &Subject) -> Result<(Seed, Vec<Input>), ScriptError> {
+        let play = Play::through(self, subject)?;
+        match play.stop {
+            Some(stop) if stop.end == End::Error => Err(ScriptError(stop.message)),
+            _ => Ok((self.seed.clone(), play.walk.inputs)),
+        }
+    }
+}
+
+/// The misses of a top-level `expect`. A stop that it does not expect is added to `stops`.
+pub(super) fn judge_end(
+    expect: &Expect,
+    walk: &Walk,
+    stop: Option<&Stop>,
+    stops: &mut Vec<String>,
+) -> Vec<String> {
+    let end = walk.end(stop);
+    stops.extend(
+        stop.filter(|_| expect.end != Some(end))
+            .map(|stop| stop.message.clone()),
+    );
+    let wrong_end = expect
+        .end
+        .filter(|expected| *expected != end)
+        .map(|expected| miss("end", expected, end));
+    wrong_end.into_iter().chain(expect.judge(walk)).collect()
+}

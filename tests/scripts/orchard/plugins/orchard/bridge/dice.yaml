@@ -1,0 +1,6 @@
+bridgeCapabilities:
+  - service: dice
+    operation: roll
+    replay: recorded
+    result:
+      - { name: won, type: bool }

@@ -1,0 +1,2 @@
+events:
+  - name: frost

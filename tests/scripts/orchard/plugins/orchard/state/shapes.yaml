@@ -1,0 +1,4 @@
+stateShapes:
+  - name: rollResult
+    fields:
+      - { name: won, type: bool, default: false }
