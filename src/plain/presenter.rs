@@ -103,7 +103,10 @@ impl Presenter for PlainPresenter {
     }
 
     fn update(&mut self, view: &PlayerView) {
-        self.console().view.clone_from(view);
+        // The reader's own wait for the director causes an update, which must not wake it.
+        if self.shared.console().view != *view {
+            self.console().view.clone_from(view);
+        }
     }
 
     fn lend_terminal(&mut self) -> Pending {
