@@ -1,7 +1,11 @@
 //! `lute-tui bundle`: writes the compiled bundle.
 
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use super::Outcome;
 use super::story::StoryArgs;
-use super::{Failure, Outcome};
+use crate::intake::printable_line;
 
 /// Write the compiled bundle
 #[derive(clap::Args)]
@@ -11,9 +15,20 @@ Examples:
 pub struct Args {
     #[command(flatten)]
     story: StoryArgs,
+    /// The folder to write project.index.json and the artifacts into
+    #[arg(short, long, value_name = "DIR")]
+    out: PathBuf,
 }
 
 pub fn run(args: Args) -> Outcome {
-    args.story.locate()?;
-    Err(Failure::input("`bundle` is not built yet"))
+    let (bundle, _) = args.story.locate()?.bundle()?;
+    bundle.write(&args.out)?;
+    let count = bundle.artifacts.len();
+    let plural = if count == 1 { "" } else { "s" };
+    let folder = args.out.to_string_lossy();
+    Ok(writeln!(
+        io::stdout(),
+        "Wrote {count} document{plural} to {}",
+        printable_line(&folder)
+    )?)
 }

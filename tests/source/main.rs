@@ -1,0 +1,5 @@
+//! Lowering `.lute` source, and reading and writing bundles.
+
+mod corpus;
+#[path = "../support/mod.rs"]
+pub mod support;
