@@ -13,6 +13,8 @@ pub(super) struct Shown {
     overlay: Option<Overlay>,
     /// The screen may have changed, and is to be built again.
     stale: bool,
+    /// The screen is to be shown even if it has not changed.
+    repeat: bool,
     ui_hidden: bool,
     pub place: Option<String>,
     pub clock: Option<String>,
@@ -25,8 +27,7 @@ impl Shown {
 
     /// Shows the next screen even if it is the same, as when an answer is refused twice.
     pub fn repeat_screen(&mut self) {
-        self.screen = self.screen.take().map(|_| Screen::Help);
-        self.stale = true;
+        (self.stale, self.repeat) = (true, true);
     }
 
     /// A new presenter has been told nothing.
@@ -64,7 +65,7 @@ impl Director {
         }
         self.shown.overlay = overlay.cloned();
         let screen = self.screen();
-        if screen != self.shown.screen {
+        if std::mem::take(&mut self.shown.repeat) || screen != self.shown.screen {
             match &screen {
                 Some(screen) => self.ports.presenter.show_screen(screen),
                 None => self.ports.presenter.hide_screen(),

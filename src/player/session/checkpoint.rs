@@ -27,7 +27,7 @@ impl History {
             } else {
                 self.stage()
             },
-            played: self.played,
+            played: trail.event.map_or(0, |_| self.played),
             line: trail.line,
         };
         SaveRuntime {

@@ -13,13 +13,19 @@ use crate::runtime::{Await, Input, Rejected, Runtime};
 /// The most declared raises sent in a row for one logged input.
 const MAX_RAISES: usize = 10_000;
 
+/// How many events away a reworded line is looked for.
+const NEARBY: usize = 200;
+
+/// The share of letter pairs that a reworded line keeps.
+const ALIKE: f64 = 0.6;
+
 /// The way to a place in a story, in terms that outlast an edit.
 pub(crate) struct Trail {
     pub(super) log: InputLog,
     pub(super) steps: Vec<Input>,
     /// The event in the last batch; none at its end.
     pub(super) event: Option<usize>,
-    /// That event's line id and text.
+    /// That event's line id, and its text as written.
     pub(super) line: Option<(Text, Text)>,
 }
 
@@ -46,7 +52,7 @@ impl History {
             log: self.session().log().clone(),
             steps: self.current.agenda.steps.iter().cloned().collect(),
             event: event.map(|_| self.cursor),
-            line: line.map(|spoken| (spoken.line.line_id.clone(), spoken.text.into())),
+            line: line.map(|spoken| (spoken.line.line_id.clone(), spoken.line.text.clone())),
         }
     }
 
@@ -103,18 +109,17 @@ impl History {
             .map_err(|rejected| rejected.message.trim_end_matches('.').to_owned())
     }
 
-    /// The event nearest to `event` that has the line's text, else its id, else any line.
+    /// The event nearest to `event` that has the line's text, else much the same text, else
+    /// its id, else any line. The text comes first, as adding a line renumbers those after it.
     fn find_again(&self, event: usize, line: Option<(Text, Text)>) -> usize {
         let Some((id, text)) = line else { return 0 };
         let lines = self.events().iter().enumerate();
         let lines =
-            lines.filter_map(|(index, event)| Some((index, spoken(self.runtime(), event)?)));
+            lines.filter_map(|(index, event)| Some((index, spoken(self.runtime(), event)?.line)));
         let best = lines.min_by_key(|(index, line)| {
-            (
-                line.text != text,
-                line.line.line_id != id,
-                index.abs_diff(event),
-            )
+            let distance = index.abs_diff(event);
+            let is_alike = distance < NEARBY && strsim::sorensen_dice(&line.text, &text) > ALIKE;
+            (line.text != text, !is_alike, line.line_id != id, distance)
         });
         best.map_or(self.events().len(), |(index, _)| index)
     }
