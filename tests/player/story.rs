@@ -112,7 +112,7 @@ pub fn story_with(opening: &str, files: &[(String, String)]) -> Arc<Runtime> {
         ("plugins/ferry/bridge/all.yaml", BRIDGE),
         (
             "plugins/ferry/stamps/all.yaml",
-            "stampAttrs: [{ name: tone, type: string, on: [hub, choice] }]",
+            "stampAttrs: [{ name: tone, type: string, on: [hub, choice, dice] }]",
         ),
     ]);
     let standard = [

@@ -54,12 +54,13 @@ impl Director {
         } else {
             self.new_run()
         };
-        let opening = opening.unwrap_or_else(|| match session.waiting() {
-            Await::Idle if self.is_flow_opening() => self
-                .story
-                .flow()
-                .opening(session.runtime(), session.state()),
-            _ => Vec::new(),
+        // The start itself may stop at a quest handler's menu; the opening then follows it.
+        let opening = opening.unwrap_or_else(|| {
+            let is_over = matches!(session.waiting(), Await::Ended { .. } | Await::Halted(_));
+            if is_over || !self.is_flow_opening() {
+                return Vec::new();
+            }
+            (self.story.flow()).opening(session.runtime(), session.state())
         });
         self.history = History::new(session, self.limits());
         // What a host has already played of its own session is not shown again.
