@@ -1,8 +1,8 @@
 bindingsVersion: "0.53"
 canvas: { width: 960, height: 400 }
 assets:
-  disc: cg/disc.png
-  studio: cg/studio.png
+  fourthDisc: cg/disc.png
+  recordingStudio: cg/studio.png
 backgrounds:
   ropewalk: { image: bg/ropewalk.png, times: { night: bg/ropewalk.png, dawn: bg/ropewalk-dawn.png } }
   clockRoom: { image: bg/clock-room.png }
@@ -57,7 +57,7 @@ vfx:
   flash: { effect: flash, color: "#fff4d6", duration: 0.4 }
   dusk: { effect: tint, color: "#0a1030", duration: 2.5 }
 music:
-  moods: { rain: music/rain.ogg, waltz: music/waltz.ogg, emlyn: music/emlyn.ogg }
+  moods: { rain: music/rain.ogg, waltz: music/waltz.ogg, slowPiano: music/emlyn.ogg }
 volumes: { quiet: 0.4, normal: 0.7 }
 sfx:
   doorbell: sfx/doorbell.ogg

@@ -14,7 +14,7 @@ enums:
   cgLayout: [full, inset]
   vfxType: [flash, dusk]
   musicPlayback: { members: [change, stop, fadeOut], stops: [stop, fadeOut] }
-  mood: [rain, waltz, emlyn]
+  mood: [rain, waltz, slowPiano]
   volume: [quiet, normal]
   textStyle: [emphasis, whisper, written]
 
@@ -32,8 +32,8 @@ state:
 
   # How you did when the lamp burst.
   run.caught: { type: bool, default: false }
-  run.score: { type: int, default: 0 }
   run.perfect: { type: bool, default: false }
+  run.lostSpoon: { type: bool, default: false }
 
   # What a later night remembers.
   user.nights: { type: int, default: 0 }

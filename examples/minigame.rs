@@ -36,10 +36,14 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let score = taps.iter().sum::<i32>() / SWINGS.len() as i32;
     let rank = rank(score);
-    println!(
-        "{}",
-        json!({ "fields": { "score": score, "rank": rank, "cleared": rank != "fail" } })
-    );
+    let known = [
+        ("score", json!(score)),
+        ("rank", json!(rank)),
+        ("cleared", json!(rank != "fail")),
+    ];
+    let is_asked_for = |(name, _): &(&str, Value)| request["results"].get(name).is_some();
+    let fields = Value::from_iter(known.into_iter().filter(is_asked_for));
+    println!("{}", json!({ "fields": fields }));
     Ok(())
 }
 

@@ -10,8 +10,8 @@ steps:
   - { occasion: visit, target: place.canteen, expect: { winner: canteen } }
   - advance: slot
     choose: { falling: dive }
-    bridges: { minigame: [{ score: 97, rank: gold, cleared: true }] }
-    expect: { winner: lamp, state: { run.score: 97 } }
+    bridges: { minigame: [{ rank: gold }] }
+    expect: { winner: lamp, state: { run.perfect: true } }
   - occasion: visit
     target: place.flat
     choose: { why: spoon, stay: [perth, review, two] }
@@ -22,5 +22,5 @@ expect:
   end: terminal
   state: { run.ending: engaged }
   transcriptContains:
-    - "I'd give you 97 out of a hundred."
+    - "I never heard anything so heartless."
     - "Back in a bit, love."

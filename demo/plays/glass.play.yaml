@@ -3,7 +3,7 @@ steps:
   - { occasion: start, expect: { winner: arrival } }
   - advance: slot
     choose: { falling: toolbag }
-    bridges: { minigame: [{ score: 60, rank: bronze, cleared: true }] }
+    bridges: { minigame: [{ rank: bronze }] }
     expect: { winner: lamp }
   - { advance: slot, choose: { answer: hello }, expect: { winner: roof } }
   - occasion: visit

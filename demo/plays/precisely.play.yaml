@@ -4,7 +4,7 @@ steps:
   - { occasion: visit, target: place.flat, expect: { winner: none } }
   - advance: slot
     choose: { falling: { timeout: true } }
-    bridges: { minigame: [{ score: 5, rank: fail, cleared: false }] }
+    bridges: { minigame: [{ rank: fail }] }
     expect: { winner: lamp, state: { run.caught: false } }
   - { advance: slot, choose: { answer: quiet }, expect: { winner: roof } }
   - { advance: slot, choose: { decide: precisely }, expect: { winner: two } }

@@ -2,8 +2,8 @@
 choose: { falling: dive, answer: tell, stay: [two] }
 bridges:
   minigame:
-    - { score: 80, rank: silver, cleared: true }
-    - { score: 80, rank: silver, cleared: true }
+    - { rank: silver }
+    - { rank: silver }
 steps:
   - occasion: start
   - advance: slot

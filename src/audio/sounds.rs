@@ -70,7 +70,9 @@ impl Sounds {
         match channel {
             Channel::Music => match current.next() {
                 Some(music) if music.sound.file == sound.file && !sound.restart => {
-                    return music.change_volume(sound, listener);
+                    let fade = sound.fade;
+                    music.change_volume(sound, listener);
+                    return self.hurry_leaving(channel, fade);
                 }
                 _ => self.stop(channel, sound.fade, None),
             },
@@ -90,6 +92,16 @@ impl Sounds {
             entry.stops.extend(token.clone());
             entry.leave(fade)
         });
+    }
+
+    /// Ends within `fade` what was fading out more slowly, so that a crossfade which
+    /// has been overtaken leaves nothing behind.
+    fn hurry_leaving(&mut self, channel: Channel, fade: Duration) {
+        for entry in &mut self.entries {
+            if entry.channel == channel && !entry.is_current_on(channel) {
+                entry.leave(fade);
+            }
+        }
     }
 
     /// Takes a decoder's news.

@@ -1,8 +1,8 @@
 //! Lists the picture and sound files that a story would use, for the tools that check them.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
-use crate::bundle::{Bundle, CommandKind, Text};
+use crate::bundle::{Bundle, CommandKind};
 use crate::player::bindings::Bindings;
 use crate::runtime::Site;
 
@@ -67,49 +67,48 @@ pub fn used_files(bundle: &Bundle, bindings: &Bindings) -> Vec<UsedFile> {
         .collect()
 }
 
-fn file_of(command: &CommandKind, bindings: &Bindings) -> Option<(String, AssetKind)> {
-    let resolve = |id: &Option<Text>, by_name: Option<&str>| {
-        let listed = id.as_ref().and_then(|id| bindings.assets.get(id.as_str()));
-        listed
-            .map(String::as_str)
-            .or(by_name)
-            .or(id.as_deref())
-            .map(str::to_owned)
-    };
-    Some(match command {
-        CommandKind::Line(line) => (bindings.voice_file(&line.voice_key)?, AssetKind::Voice),
-        CommandKind::Cg(cg) => (
-            bindings.asset_file(&cg.asset_id).to_owned(),
-            AssetKind::Picture,
-        ),
+/// The keys that the bindings lack for what a story stages, such as `music.moods.calm`.
+pub fn unbound_names(bundle: &Bundle, bindings: &Bindings) -> IndexSet<String> {
+    let commands = bundle
+        .artifacts
+        .iter()
+        .flat_map(|artifact| &artifact.commands);
+    let unbound = commands.filter(|command| file_of(&command.kind, bindings).is_none());
+    let key = |kind: &CommandKind| match kind {
         CommandKind::Background(background) => {
-            let place = background.location.as_ref();
-            let bound =
-                place.and_then(|place| bindings.background_file(place, background.time.as_deref()));
-            (resolve(&background.asset_id, bound)?, AssetKind::Picture)
+            Some(format!("backgrounds.{}", background.location.as_ref()?))
         }
-        CommandKind::Music(music) => {
-            let bound = music
-                .mood
-                .as_ref()
-                .and_then(|mood| bindings.music.moods.get(mood.as_str()));
-            (
-                resolve(&music.asset_id, bound.map(String::as_str))?,
-                AssetKind::Sound,
-            )
+        CommandKind::Music(music) if !music.stop => {
+            Some(format!("music.moods.{}", music.mood.as_ref()?))
         }
-        CommandKind::Sfx(sfx) => {
-            let bound = sfx
-                .sound
-                .as_ref()
-                .and_then(|sound| bindings.sfx.get(sound.as_str()));
-            (
-                resolve(&sfx.asset_id, bound.map(String::as_str))?,
-                AssetKind::Sound,
-            )
+        CommandKind::Sfx(sfx) => Some(format!("sfx.{}", sfx.sound.as_ref()?)),
+        CommandKind::Actor(actor)
+            if !bindings.characters.contains_key(actor.character.as_str()) =>
+        {
+            Some(format!("characters.{}", actor.character))
         }
+        _ => None,
+    };
+    unbound.filter_map(|command| key(&command.kind)).collect()
+}
+
+fn file_of(command: &CommandKind, bindings: &Bindings) -> Option<(String, AssetKind)> {
+    let (file, kind) = match command {
+        CommandKind::Line(line) => {
+            return Some((bindings.voice_file(&line.voice_key)?, AssetKind::Voice));
+        }
+        CommandKind::Cg(cg) => (bindings.asset_file(&cg.asset_id), AssetKind::Picture),
+        CommandKind::Background(background) => {
+            (bindings.backdrop_file(background)?, AssetKind::Picture)
+        }
+        CommandKind::Music(music) => (
+            bindings.music_file(music.asset_id.as_deref(), music.mood.as_deref())?,
+            AssetKind::Sound,
+        ),
+        CommandKind::Sfx(sfx) => (bindings.sfx_file(sfx)?, AssetKind::Sound),
         _ => return None,
-    })
+    };
+    Some((file.to_owned(), kind))
 }
 
 fn bound_pictures(bindings: &Bindings) -> impl Iterator<Item = &str> {

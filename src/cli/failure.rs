@@ -32,6 +32,14 @@ impl Failure {
         Self::input(format_args!("{}:{error}", file.display()))
     }
 
+    /// What there is to say of the failure.
+    pub fn message(&self) -> &str {
+        match self {
+            Self::Input(message) => message,
+            Self::Story | Self::OutputClosed => "",
+        }
+    }
+
     /// Prints the failure and gives its exit status.
     pub fn report(self) -> ExitCode {
         match self {

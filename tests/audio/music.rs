@@ -113,6 +113,18 @@ fn a_restore_cuts_a_fade_short() {
 }
 
 #[test]
+fn a_restore_to_the_music_that_is_fading_in_ends_the_one_fading_out() {
+    let mut studio = playing("300.wav");
+    drop(studio.play(Music, fading_in("500.wav", 10)));
+    studio.render(1.0);
+    drop(studio.play(Music, looping("500.wav")));
+    studio.render(0.02);
+    let heard = studio.render(0.1);
+    assert_near(level(&heard, 300.0), 0.0);
+    assert_near(level(&heard, 500.0), 0.5);
+}
+
+#[test]
 fn a_change_to_a_missing_file_still_ends_the_old_music() {
     let mut studio = playing("300.wav");
     let mut change = studio.play(Music, looping("gone.ogg"));

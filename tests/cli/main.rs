@@ -2,6 +2,8 @@
 #![allow(clippy::unwrap_used)]
 
 #[cfg(unix)]
+mod doctor;
+#[cfg(unix)]
 mod faults;
 mod help;
 mod loading;

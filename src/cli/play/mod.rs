@@ -16,6 +16,7 @@ use crate::player::{
 };
 use presenters::Presenters;
 use saves::Saves;
+pub use saves::folder_of as saves_folder;
 use signals::Stop;
 
 #[derive(clap::Args)]
@@ -45,7 +46,10 @@ pub struct Args {
 
 pub fn run(args: Args) -> Outcome {
     let config = Config::load(args.config.as_deref())?;
-    let story = args.story.load()?;
+    let mut story = args.story.load()?;
+    story
+        .warnings
+        .extend(args.programs.unused(story.runtime.bundle()));
     let saves = Saves::open(&story, args.data_dir.as_deref(), true)?;
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
@@ -61,12 +65,7 @@ async fn play(args: &Args, config: &Config, story: &Story, saves: &Saves) -> Out
     let plain = args
         .shown
         .starts_plain(|| Settings::stored(&*saves.reader).plain);
-    let programs = Programs::new(
-        &args.programs,
-        &config.programs,
-        config.written_in.as_deref(),
-        &story.location.root,
-    );
+    let programs = Programs::new(&args.programs, config, &story.location.root);
     let stop = Stop::listen()?;
     let (presenter, controls) = presenters.open(plain)?;
     let builder = Player::builder(story.runtime.clone(), presenter)

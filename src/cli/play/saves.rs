@@ -89,6 +89,16 @@ impl Saves {
     }
 }
 
+/// The folder that `story` has, or would be given, in the data folder.
+pub fn folder_of(story: &Story, data: &Path) -> io::Result<PathBuf> {
+    let library = Library::new(data);
+    if story.location.is_demo() {
+        return Ok(library.folder_named(DEMO_FOLDER));
+    }
+    let path = story.location.path.canonicalize()?;
+    Ok(with_identity(&story.runtime, &path, |identity| library.find(identity)).folder)
+}
+
 fn with_identity<T>(runtime: &Runtime, path: &Path, use_it: impl FnOnce(&Identity) -> T) -> T {
     let commands = runtime
         .bundle()

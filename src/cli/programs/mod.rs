@@ -1,18 +1,27 @@
 //! Hands a story's bridge and plugin calls to programs that the user has named, on the
 //! command line or in their own configuration. A story can name none.
 
-mod command;
+mod call;
 #[cfg(unix)]
 mod job;
 mod run;
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use self::command::{CommandLine, Program};
+pub use self::call::Call;
+use self::call::Role;
+use super::config;
+use crate::bundle::Bundle;
+use crate::intake::{CommandLine, Program, did_you_mean};
 use crate::player::{BridgeAnswer, BridgeCall, Handler, PlayerHost, PluginCall};
+
+/// A command, and the calls that it is for: those of a role, named `TAG` or `PLUGIN/TAG`.
+type Assignment<'a> = (Role, &'a str, &'a CommandLine);
 
 #[derive(clap::Args)]
 #[group(id = "programs")]
@@ -24,6 +33,40 @@ pub struct Args {
     /// Hand the plugin records of TAG, or of PLUGIN/TAG, to COMMAND
     #[arg(long, value_name = "TAG=COMMAND", value_parser = assignment)]
     plugin: Vec<(String, CommandLine)>,
+}
+
+impl Args {
+    fn assignments(&self) -> impl Iterator<Item = Assignment<'_>> {
+        let roles = [(Role::Bridge, &self.bridge), (Role::Plugin, &self.plugin)].into_iter();
+        roles.flat_map(|(role, list)| {
+            list.iter()
+                .map(move |(key, command)| (role, key.as_str(), command))
+        })
+    }
+
+    /// A message for each option that is for none of the calls in `bundle`.
+    pub fn unused(&self, bundle: &Bundle) -> Vec<String> {
+        let calls = LazyCell::new(|| Call::all_in(bundle));
+        let complaint = |(role, key, _): Assignment| {
+            let named = || {
+                calls
+                    .iter()
+                    .filter(|call| call.keys().any(|known| known == key))
+            };
+            if named().any(|call| call.role.served_by().contains(&role)) {
+                return None;
+            }
+            let hint = match named().next() {
+                Some(other) => format!("; use {} for {other}", other.role.option()),
+                None => did_you_mean(key, calls.iter().map(|call| call.tag)),
+            };
+            Some(format!(
+                "{} names `{key}`, but the story has no such {role}{hint}",
+                role.option()
+            ))
+        };
+        self.assignments().filter_map(complaint).collect()
+    }
 }
 
 fn assignment(text: &str) -> Result<(String, CommandLine), String> {
@@ -43,66 +86,69 @@ pub struct Config {
     plugin: BTreeMap<String, CommandLine>,
 }
 
-/// Programs by `TAG` or `PLUGIN/TAG`.
-#[derive(Default)]
-pub struct Table(BTreeMap<String, Program>);
-
-impl Table {
-    /// The program for a call; one named for its plugin comes before one for any.
-    pub fn find(&self, plugin: Option<&str>, tag: &str) -> Option<&Program> {
-        let owned = plugin.and_then(|plugin| self.0.get(&format!("{plugin}/{tag}")));
-        owned.or_else(|| self.0.get(tag))
-    }
-
-    fn add<'a>(
-        &mut self,
-        commands: impl IntoIterator<Item = (&'a String, &'a CommandLine)>,
-        written_in: &Path,
-        story: &Path,
-    ) {
-        for (key, command) in commands {
-            self.0
-                .insert(key.clone(), Program::new(command, written_in, story));
-        }
+impl Config {
+    fn assignments(&self) -> impl Iterator<Item = Assignment<'_>> {
+        let roles = [(Role::Bridge, &self.bridge), (Role::Plugin, &self.plugin)].into_iter();
+        roles.flat_map(|(role, table)| {
+            table
+                .iter()
+                .map(move |(key, command)| (role, key.as_str(), command))
+        })
     }
 }
 
 /// The [`PlayerHost`] that runs the user's programs.
-#[derive(Default)]
 pub struct Programs {
-    pub bridges: Table,
-    pub plugins: Table,
+    /// The command line's, then the configuration's.
+    tables: [BTreeMap<(Role, String), Program>; 2],
 }
 
 impl Programs {
-    /// The programs of the configuration in `config_folder` and of the command line, for
-    /// the story in the folder `story`. Call it before starting a presenter.
-    pub fn new(args: &Args, config: &Config, config_folder: Option<&Path>, story: &Path) -> Self {
-        let mut programs = Self::default();
-        if let Some(folder) = config_folder {
-            programs.bridges.add(&config.bridge, folder, story);
-            programs.plugins.add(&config.plugin, folder, story);
-        }
+    /// The programs for the story in the folder `story`. Call it before starting a presenter.
+    pub fn new(args: &Args, config: &config::Config, story: &Path) -> Self {
         let here = std::env::current_dir().unwrap_or_default();
-        programs
-            .bridges
-            .add(args.bridge.iter().map(|(key, it)| (key, it)), &here, story);
-        programs
-            .plugins
-            .add(args.plugin.iter().map(|(key, it)| (key, it)), &here, story);
+        let written_in = config.written_in.as_deref().unwrap_or(&here);
+        let tables = [
+            table(args.assignments(), &here, story),
+            table(config.programs.assignments(), written_in, story),
+        ];
         #[cfg(unix)]
-        if !(programs.bridges.0.is_empty() && programs.plugins.0.is_empty()) {
+        if tables.iter().any(|table| !table.is_empty()) {
             job::allow_taking_the_terminal_back();
         }
-        programs
+        Self { tables }
     }
+
+    /// The program that `call` is handed to.
+    pub fn find(&self, call: &Call) -> Option<&Program> {
+        let mut places = call.role.served_by().iter().cartesian_product(&self.tables);
+        places.find_map(|(&role, table)| call.keys().find_map(|key| table.get(&(role, key))))
+    }
+}
+
+fn table<'a>(
+    assignments: impl Iterator<Item = Assignment<'a>>,
+    written_in: &Path,
+    story: &Path,
+) -> BTreeMap<(Role, String), Program> {
+    assignments
+        .map(|(role, key, command)| {
+            (
+                (role, key.to_owned()),
+                Program::new(command, written_in, story),
+            )
+        })
+        .collect()
 }
 
 impl PlayerHost for Programs {
     fn bridge(&mut self, call: &BridgeCall) -> Option<Handler<BridgeAnswer>> {
         let program = self
-            .bridges
-            .find(call.plugin.as_deref(), &call.tag)?
+            .find(&Call {
+                role: Role::Bridge,
+                plugin: call.plugin.as_deref(),
+                tag: &call.tag,
+            })?
             .clone();
         let request = json_line(call);
         Some(on_the_terminal(async move {
@@ -113,8 +159,11 @@ impl PlayerHost for Programs {
 
     fn plugin(&mut self, call: &PluginCall) -> Option<Handler<()>> {
         let program = self
-            .plugins
-            .find(call.plugin.as_deref(), &call.tag)?
+            .find(&Call {
+                role: Role::Plugin,
+                plugin: call.plugin.as_deref(),
+                tag: &call.tag,
+            })?
             .clone();
         let request = json_line(call);
         Some(on_the_terminal(async move {

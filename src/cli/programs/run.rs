@@ -7,7 +7,7 @@ use std::time::Duration;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::process::{Child, ChildStdout};
 
-use super::command::Program;
+use crate::intake::Program;
 
 /// The largest answer that is read.
 const MAX_ANSWER_BYTES: usize = 1 << 20;

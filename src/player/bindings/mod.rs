@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 pub use effect::{Effect, EffectKind};
 
+use crate::bundle;
 use crate::intake::{YamlError, parse_yaml};
 
 /// A story's bindings. The default binds nothing, which any story can be played with.
@@ -62,6 +63,44 @@ impl Bindings {
     /// The file an asset id stands for: its `assets` entry, else the id itself.
     pub fn asset_file<'a>(&'a self, id: &'a str) -> &'a str {
         self.assets.get(id).map_or(id, String::as_str)
+    }
+
+    /// The picture of a `::bg`.
+    pub fn backdrop_file<'a>(&'a self, background: &'a bundle::Background) -> Option<&'a str> {
+        let by_place = background
+            .location
+            .as_ref()
+            .and_then(|place| self.background_file(place, background.time.as_deref()));
+        self.resolve(background.asset_id.as_deref(), by_place)
+    }
+
+    /// The file of a `::music`.
+    pub fn music_file<'a>(
+        &'a self,
+        asset_id: Option<&'a str>,
+        mood: Option<&str>,
+    ) -> Option<&'a str> {
+        self.resolve(
+            asset_id,
+            mood.and_then(|mood| self.music.moods.get(mood))
+                .map(String::as_str),
+        )
+    }
+
+    /// The file of a `::sfx`.
+    pub fn sfx_file<'a>(&'a self, sfx: &'a bundle::Sfx) -> Option<&'a str> {
+        let by_name = sfx.sound.as_deref().and_then(|sound| self.sfx.get(sound));
+        self.resolve(sfx.asset_id.as_deref(), by_name.map(String::as_str))
+    }
+
+    /// An asset id's entry, else the name's binding, else the id as a file.
+    fn resolve<'a>(
+        &'a self,
+        asset_id: Option<&'a str>,
+        by_name: Option<&'a str>,
+    ) -> Option<&'a str> {
+        let listed = asset_id.and_then(|id| self.assets.get(id));
+        listed.map(String::as_str).or(by_name).or(asset_id)
     }
 
     /// The picture for a place at a time of day.

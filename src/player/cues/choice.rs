@@ -2,11 +2,15 @@
 
 use std::time::Duration;
 
+use itertools::Itertools;
+
 use super::CueContext;
-use crate::bundle::{self, Command, CommandKind, Literal, Text};
+use crate::bundle::{self, Command, CommandKind};
 use crate::intake::printable_line;
 use crate::player::form::{Field, FieldKind, Form};
-use crate::player::{Availability, BridgeCall, ChoiceOption, ChoiceView, TimeLimit, humanise};
+use crate::player::{
+    Availability, BridgeCall, ChoiceOption, ChoiceView, TimeLimit, humanise, in_words,
+};
 use crate::runtime::{self, Construct, Menu, OptionVerdict};
 
 /// The options of a branch or hub, as they were written.
@@ -95,38 +99,47 @@ impl CueContext<'_> {
         }
     }
 
-    /// Asks the reader for a call's results. Attributes that read as sentences introduce
-    /// the form; those that are ids follow its title.
+    /// Asks the reader for a call's results, in the order that they are declared.
+    /// Attributes that read as sentences introduce the form; those that are ids follow its title.
     pub(crate) fn bridge_form(&self, call: &runtime::BridgeCall) -> Form {
-        let is_text = |attr: &Text| {
-            self.awaited_call()
-                .is_some_and(|call| call.localized.contains_key(attr))
-        };
-        let (mut ids, mut sentences) = (Vec::new(), Vec::new());
-        for (attr, value) in &call.attrs {
-            match value {
-                Literal::Text(text) if is_text(attr) || text.contains(' ') || !text.is_ascii() => {
-                    sentences.push(self.worded(text));
-                }
-                Literal::Text(id) if !ids.contains(&crate::player::in_words(id)) => {
-                    ids.push(crate::player::in_words(id))
-                }
-                _ => {}
-            }
-        }
+        let declared = self.awaited_call();
+        let writes = || declared.into_iter().flat_map(bundle::PluginCall::results);
+        let is_text = |attr| declared.is_some_and(|call| call.localized.contains_key(attr));
+        let (sentences, ids): (Vec<_>, Vec<_>) = (call.attrs.iter())
+            .filter_map(|(attr, value)| Some((attr, value.as_str()?)))
+            .partition(|(attr, text)| is_text(*attr) || text.contains(' ') || !text.is_ascii());
+        // The name of the result's slot is for the author, unless nothing else names the call.
+        let (slots, names): (Vec<_>, Vec<_>) =
+            (ids.into_iter().map(|(_, id)| id)).partition(|id| {
+                writes().any(|(_, effect)| effect.path.split('.').any(|part| part == *id))
+            });
+        let names = if names.is_empty() { slots } else { names };
         let mut title = humanise(&call.tag);
-        if sentences.is_empty() && !ids.is_empty() {
-            title = format!("{title}: {}", ids.join(", "));
+        if sentences.is_empty() && !names.is_empty() {
+            title = format!(
+                "{title}: {}",
+                names.into_iter().map(in_words).unique().join(", ")
+            );
         }
+
         let index = &self.runtime.bundle().index;
-        let fields = call
-            .results
-            .iter()
-            .map(|(name, declared)| Field::new(name, FieldKind::of(declared, index)));
+        let fields: Vec<_> = (call.results.iter())
+            .sorted_by_key(|(name, _)| writes().position(|(field, _)| field == *name))
+            .map(|(name, declared)| Field::new(name, FieldKind::of(declared, index)))
+            .collect();
+        let text =
+            if sentences.is_empty() && fields.iter().any(|field| field.kind != FieldKind::Text) {
+                "Say how it went.".to_owned()
+            } else {
+                sentences
+                    .into_iter()
+                    .map(|(_, text)| self.worded(text))
+                    .join("\n")
+            };
         Form {
             title,
-            text: sentences.join("\n"),
-            fields: fields.collect(),
+            text,
+            fields,
         }
     }
 }

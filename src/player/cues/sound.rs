@@ -110,18 +110,20 @@ impl CueContext<'_> {
             seconds(duration),
         );
         let name = music_name(music);
-        let change =
-            match self.bound_sound(&music.asset_id, &music.mood, &self.bindings.music.moods) {
-                Some(file) => SoundChange::Play(Sound {
-                    file,
-                    looped: true,
-                    volume,
-                    fade,
-                    restart: playback == Some("start"),
-                }),
-                None if name.is_none() => SoundChange::Volume { gain: volume, fade },
-                None => SoundChange::Unbound,
-            };
+        let change = match self
+            .bindings
+            .music_file(music.asset_id.as_deref(), music.mood.as_deref())
+        {
+            Some(file) => SoundChange::Play(Sound {
+                file: file.to_owned(),
+                looped: true,
+                volume,
+                fade,
+                restart: playback == Some("start"),
+            }),
+            None if name.is_none() => SoundChange::Volume { gain: volume, fade },
+            None => SoundChange::Unbound,
+        };
         SoundCue {
             change,
             caption: name.map(|name| format!("Music: {name}.")),
@@ -129,7 +131,7 @@ impl CueContext<'_> {
     }
 
     pub(super) fn sfx_cue(&self, sfx: &Sfx) -> SoundCue {
-        let file = self.bound_sound(&sfx.asset_id, &sfx.sound, &self.bindings.sfx);
+        let file = self.bindings.sfx_file(sfx).map(str::to_owned);
         let once = |file| Sound {
             file,
             looped: false,
@@ -153,21 +155,5 @@ impl CueContext<'_> {
             change: file.map_or(SoundChange::Unbound, |file| SoundChange::Play(once(file))),
             caption: name.map(|name| format!("Sound: {}.", name.trim_end_matches('.'))),
         }
-    }
-
-    /// An asset id's entry, else the name's binding, else the id as a file.
-    fn bound_sound(
-        &self,
-        asset_id: &Option<Text>,
-        name: &Option<Text>,
-        by_name: &std::collections::BTreeMap<String, String>,
-    ) -> Option<String> {
-        let listed = asset_id
-            .as_ref()
-            .and_then(|id| self.bindings.assets.get(id.as_str()));
-        let bound = listed.or_else(|| by_name.get(name.as_ref()?.as_str()));
-        bound
-            .cloned()
-            .or_else(|| asset_id.as_ref().map(Text::to_string))
     }
 }

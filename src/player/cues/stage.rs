@@ -46,14 +46,6 @@ impl CueContext<'_> {
             time,
             asset_id,
         } = background;
-        let listed = bound(&self.bindings.assets, asset_id.as_ref());
-        let by_place = || {
-            Some(
-                self.bindings
-                    .background_file(location.as_ref()?, time.as_deref())?
-                    .to_owned(),
-            )
-        };
         let place = location
             .as_ref()
             .or(asset_id.as_ref())
@@ -64,9 +56,7 @@ impl CueContext<'_> {
             .collect();
         BackgroundView {
             label: capitalise(&words.join(", ")),
-            file: listed
-                .or_else(by_place)
-                .or_else(|| asset_id.as_ref().map(Text::to_string)),
+            file: self.bindings.backdrop_file(background).map(str::to_owned),
         }
     }
 

@@ -216,7 +216,7 @@ fn constant(literal: &Literal) -> Value {
 
 impl PluginCall {
     /// The effects that take a field of the bridge's result, each with its field.
-    pub(in crate::runtime) fn results(&self) -> impl Iterator<Item = (&Text, &Effect)> {
+    pub(crate) fn results(&self) -> impl Iterator<Item = (&Text, &Effect)> {
         self.effects.iter().filter_map(|effect| match &effect.from {
             EffectSource::BridgeResult { bridge_result } => Some((bridge_result, effect)),
             _ => None,

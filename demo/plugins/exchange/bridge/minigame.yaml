@@ -3,6 +3,4 @@ bridgeCapabilities:
     operation: play
     replay: recorded
     result:
-      - { name: score, type: int }
       - { name: rank, type: { enum: [fail, bronze, silver, gold] } }
-      - { name: cleared, type: bool }

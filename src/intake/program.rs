@@ -1,4 +1,4 @@
-//! Decides what a command means: its words, where it runs and where its program is found.
+//! Decides what a command of the user's means: its words, where it runs and where its program is found.
 //! The story's folder takes no part in any of that unless the user names a file in it.
 
 use std::ffi::OsString;
@@ -50,7 +50,7 @@ impl Program {
     ///
     /// Interpreters and build tools load code from the folder they run in. So when that is
     /// inside `story`, the program runs elsewhere and is given the files it names in full.
-    pub(super) fn new(command: &CommandLine, written_in: &Path, story: &Path) -> Self {
+    pub fn new(command: &CommandLine, written_in: &Path, story: &Path) -> Self {
         let must_move = is_inside(written_in, story);
         let argument = |word: &String| {
             let (path, in_full) = (expand_home(word), written_in.join(word));
@@ -78,7 +78,8 @@ impl Program {
         }
     }
 
-    pub(super) fn command(&self) -> tokio::process::Command {
+    /// The process to start. Nothing on its search path is relative.
+    pub fn command(&self) -> tokio::process::Command {
         let mut command = tokio::process::Command::new(&self.file);
         command
             .args(&self.arguments)
@@ -91,16 +92,30 @@ impl Program {
         command
     }
 
-    /// Whether the program's file is there.
-    pub fn exists(&self) -> bool {
-        let is_there = |file: PathBuf| {
-            file.is_file() || file.with_extension(env::consts::EXE_EXTENSION).is_file()
-        };
-        // Joining an absolute path gives that path, whatever the folder.
-        search_path()
-            .into_iter()
-            .any(|folder| is_there(folder.join(&self.file)))
+    /// The program's file, or its bare name.
+    pub fn file(&self) -> &Path {
+        &self.file
     }
+
+    /// Whether the program's file is there, and may be run.
+    pub fn exists(&self) -> bool {
+        if self.file.is_absolute() {
+            return is_executable(&self.file);
+        }
+        search_path()
+            .iter()
+            .any(|folder| is_executable(&folder.join(&self.file)))
+    }
+}
+
+#[cfg(unix)]
+fn is_executable(file: &Path) -> bool {
+    file.is_file() && rustix::fs::access(file, rustix::fs::Access::EXEC_OK).is_ok()
+}
+
+#[cfg(not(unix))]
+fn is_executable(file: &Path) -> bool {
+    file.is_file() || file.with_extension(env::consts::EXE_EXTENSION).is_file()
 }
 
 impl fmt::Display for Program {
