@@ -12,6 +12,34 @@ use super::{
 use crate::runtime::{Input, Rejected, Runtime};
 
 /// A running player. Clones refer to the same one, which closes when the last is dropped.
+///
+/// ```
+/// use lute_tui::player::*;
+/// use lute_tui::{runtime::Runtime, source};
+/// # struct Mine;
+/// # impl Presenter for Mine {
+/// #     fn show_line(&mut self, _: &LineView, _: Pace) -> Pending { ready(()) }
+/// #     fn stage(&mut self, _: &StageCue, _: &StageView, _: Pace) -> Pending { ready(()) }
+/// #     fn restore(&mut self, _: &StageView) {}
+/// #     fn show_choice(&mut self, _: &ChoiceView, _: Option<std::time::Duration>) {}
+/// #     fn show_screen(&mut self, _: &Screen) {}
+/// # }
+/// # #[tokio::main(flavor = "current_thread")]
+/// # async fn main() -> Result<(), Box<dyn std::error::Error>> {
+///
+/// let project = source::load("demo".as_ref(), &source::Options::default())?;
+/// let story = Runtime::load(project.bundle)?;
+/// let player = Player::builder(story.into(), Box::new(Mine)).start().await?;
+///
+/// player.act(Action::NewGame);
+/// while player.settled().await.waiting == Waiting::Line {
+///     player.act(Action::Advance);
+/// }
+/// assert_eq!(player.view().waiting, Waiting::Idle);
+/// player.shutdown().await?;
+/// # Ok(())
+/// # }
+/// ```
 #[derive(Clone)]
 pub struct Player {
     pub(super) requests: mpsc::UnboundedSender<Request>,

@@ -1,5 +1,9 @@
 //! Turns a story's ids into words for the reader.
 
+use itertools::Itertools;
+
+use crate::bundle::ProjectIndex;
+
 /// An id as lower-case words: `noticeBoard` and `notice_board` give "notice board".
 pub fn in_words(id: &str) -> String {
     let mut words = String::with_capacity(id.len() + 4);
@@ -30,6 +34,32 @@ pub fn in_words(id: &str) -> String {
 /// ```
 pub fn humanise(id: &str) -> String {
     capitalise(&in_words(id))
+}
+
+/// An id as a proper name: `auntMabel` gives "Aunt Mabel".
+pub(crate) fn as_name(id: &str) -> String {
+    const MINOR: [&str; 9] = ["a", "an", "and", "at", "in", "of", "on", "the", "to"];
+    let word = |word: &str| {
+        if MINOR.contains(&word) {
+            word.to_owned()
+        } else {
+            capitalise(word)
+        }
+    };
+    capitalise(&in_words(id).split(' ').map(word).join(" "))
+}
+
+/// A slot of the clock: the label that its enum gives it, else its id in words.
+pub(crate) fn slot_in_words(index: &ProjectIndex, slot: &str) -> String {
+    let slots = index
+        .clock
+        .as_ref()
+        .map(|clock| clock.slots.as_slice())
+        .unwrap_or_default();
+    (index.enums.iter())
+        .filter(|declared| slots.iter().all(|slot| declared.members.contains(slot)))
+        .find_map(|declared| declared.labels.get(slot))
+        .map_or_else(|| in_words(slot), ToString::to_string)
 }
 
 pub(crate) fn capitalise(text: &str) -> String {

@@ -1,19 +1,23 @@
 //! Words for changes to quests, rewards and the clock.
 
+use itertools::Itertools;
+
 use super::CueContext;
-use crate::bundle::{CommandKind, Objective, Reward, Text};
+use crate::bundle::{CommandKind, Objective, ProjectIndex, Reward, Text};
+use crate::intake::printable_line;
+use crate::player::words::slot_in_words;
 use crate::player::{Notice, NoticeKind, humanise, in_words};
 use crate::runtime::{ClockAt, ClockView, QuestStatus, RecordKind, Value};
 
 /// The clock in words: "Day 2, Tuesday, evening".
-pub(crate) fn clock_label(clock: &ClockView) -> String {
+pub(crate) fn clock_label(index: &ProjectIndex, clock: &ClockView) -> String {
     let weekday = clock.weekday_label.as_deref().map(humanise);
     let parts = [
         Some(format!("Day {}", clock.day)),
         weekday,
-        clock.slot.as_deref().map(in_words),
+        clock.slot.as_deref().map(|slot| slot_in_words(index, slot)),
     ];
-    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+    printable_line(&parts.into_iter().flatten().join(", ")).into_owned()
 }
 
 /// A title, else the id in words.
@@ -31,7 +35,7 @@ impl CueContext<'_> {
             .filter(|_| self.runtime.clock(&state) == Some(to))?;
         Some(Notice::new(
             NoticeKind::Clock,
-            format!("{}.", clock_label(&clock)),
+            format!("{}.", clock_label(&self.runtime.bundle().index, &clock)),
         ))
     }
 

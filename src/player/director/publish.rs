@@ -112,7 +112,6 @@ impl Director {
             .story
             .runtime
             .clock_view(&state)
-            .as_ref()
-            .map(clock_label);
+            .map(|clock| clock_label(&self.story.runtime.bundle().index, &clock));
     }
 }

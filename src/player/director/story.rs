@@ -7,7 +7,8 @@ use crate::player::cues::locales;
 use crate::player::flow::Flow;
 use crate::player::saves::Profile;
 use crate::player::session::{History, Voices};
-use crate::player::{AssetLoader, CueContext, Settings, humanise};
+use crate::player::words::as_name;
+use crate::player::{AssetLoader, CueContext, Settings};
 use crate::runtime::{Runtime, Stage};
 
 pub(super) struct Story {
@@ -60,7 +61,7 @@ impl Story {
             if name.contains(' ') {
                 name.to_owned()
             } else {
-                humanise(name)
+                as_name(name)
             }
         };
         bound

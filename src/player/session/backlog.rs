@@ -7,7 +7,8 @@ use serde_with::skip_serializing_none;
 
 use crate::bundle::{self, Map, Segment, Text};
 use crate::player::bindings::Bindings;
-use crate::player::{AssetLoader, Role, humanise};
+use crate::player::words::as_name;
+use crate::player::{AssetLoader, Role};
 use crate::runtime::{Runtime, Spoken};
 
 /// A line as saves keep it.
@@ -74,7 +75,7 @@ pub(crate) fn cast_name(runtime: &Runtime, id: &str) -> Text {
         .cast
         .get(id)
         .cloned()
-        .unwrap_or_else(|| humanise(id).into())
+        .unwrap_or_else(|| as_name(id).into())
 }
 
 /// Knows which lines have a recorded voice.
