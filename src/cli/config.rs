@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::{Failure, Outcome, programs};
-use crate::intake::{FileProblem, parse_yaml, read_text};
+use crate::intake::{CommandLine, FileProblem, parse_yaml, read_text};
 use crate::tui;
 
 const PROGRAM: &str = env!("CARGO_PKG_NAME");
@@ -19,7 +19,7 @@ const FILE_LIMIT: u64 = 1 << 20;
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
     /// The command that `--speak` hands each line to, on its standard input.
-    pub speech: Option<String>,
+    pub speech: Option<CommandLine>,
     pub programs: programs::Config,
     keys: tui::Keymap,
     mouse: Option<bool>,

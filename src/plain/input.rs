@@ -1,5 +1,5 @@
-//! Reads standard input a line at a time, and only while a line is wanted, so that
-//! nothing is taken from a program that borrows the terminal.
+//! Reads standard input a line at a time. A terminal is read only while a line is wanted,
+//! so that nothing is taken from a program that borrows it.
 
 use std::io::{self, BufRead, IsTerminal, PipeReader, Read};
 use std::thread;
@@ -8,41 +8,45 @@ use tokio::sync::mpsc;
 
 /// What is left of a longer line is dropped.
 const LINE_LIMIT: u64 = 64 << 10;
+/// How many lines of a pipe are read before they are wanted.
+const READ_AHEAD: usize = 64;
 
 /// Standard input, read on a thread of its own.
 pub struct Input {
-    /// Each request is a pipe that closes when the line is no longer wanted.
-    requests: std::sync::mpsc::Sender<PipeReader>,
-    lines: mpsc::UnboundedReceiver<String>,
+    /// For a terminal. Each request is a pipe that closes when the line is no longer wanted.
+    requests: Option<std::sync::mpsc::Sender<PipeReader>>,
+    lines: mpsc::Receiver<String>,
 }
 
 impl Input {
     pub fn open() -> Self {
+        let is_terminal = io::stdin().is_terminal();
         let (requests, requested) = std::sync::mpsc::channel();
-        let (sender, lines) = mpsc::unbounded_channel();
+        let (sender, lines) = mpsc::channel(READ_AHEAD);
         thread::spawn(move || {
-            let stdin = io::stdin();
-            let is_terminal = stdin.is_terminal();
-            for request in requested {
-                if is_terminal && !typed_while_wanted(&request) {
-                    continue;
-                }
-                if read_line(&mut stdin.lock()).is_none_or(|line| sender.send(line).is_err()) {
+            let is_wanted =
+                || !is_terminal || requested.iter().any(|request| typed_while_wanted(&request));
+            while is_wanted() {
+                let line = read_line(&mut io::stdin().lock());
+                if line.is_none_or(|line| sender.blocking_send(line).is_err()) {
                     break;
                 }
             }
         });
-        Self { requests, lines }
+        Self {
+            requests: is_terminal.then_some(requests),
+            lines,
+        }
     }
 
     /// The next line, or `None` at the end of input. Cancelling this loses no line.
     pub async fn line(&mut self) -> Option<String> {
-        if let Ok(line) = self.lines.try_recv() {
-            return Some(line);
-        }
+        let Some(requests) = self.requests.as_ref().filter(|_| self.lines.is_empty()) else {
+            return self.lines.recv().await;
+        };
         let (request, _wanted) = io::pipe().ok()?;
         // If the thread has ended, so has `lines`.
-        let _ = self.requests.send(request);
+        let _ = requests.send(request);
         self.lines.recv().await
     }
 }

@@ -1,29 +1,43 @@
 //! Plain mode: the whole game as appended lines of text, for screen readers, pipes and
 //! dumb terminals.
 //!
-//! The director tells the [`PlainPresenter`] what happens, and it prints the story at once.
-//! Questions are printed by the [`Reader`], and only when the director has settled, so the
+//! The director tells the [`PlainPresenter`] what happens, and it says so at once.
+//! Questions are asked by the [`Reader`], and only when the director has settled, so the
 //! same input always gives the same transcript.
+//!
+//! | module | its job |
+//! |---|---|
+//! | `presenter`, `reader` | the director's side and the reader's side of the `console` |
+//! | `console` | what has been told and is being asked; no waiting, no I/O |
+//! | `prompt`, `reports`, `scene` | questions, screens and the stage, in words |
+//! | `typed` | typed commands |
+//! | `input`, `output`, `printer`, `speech` | lines in, and lines out |
 
 mod console;
 mod input;
 mod output;
 mod presenter;
+mod printer;
 mod prompt;
 mod reader;
 mod reports;
+mod scene;
 mod speech;
 mod typed;
 
+use std::io::{self, IsTerminal};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use tokio::sync::Notify;
+use tokio::sync::{Notify, watch};
 
 use console::Console;
 pub use input::read_line;
+use output::Output;
 pub use presenter::PlainPresenter;
+use printer::Printer;
 pub use prompt::yes_or_no;
 pub use reader::{Departure, Reader};
+use speech::Speech;
 pub use speech::SpeechProgram;
 
 /// How plain mode is set up.
@@ -39,10 +53,16 @@ pub struct Options {
 
 /// Opens plain mode on standard input and output. Needs a tokio runtime.
 pub fn open(options: Options) -> (PlainPresenter, Reader) {
-    let console = Mutex::new(Console::new(options.speech, options.has_inspector));
+    let (close, output_closed) = watch::channel(false);
+    let output = Output {
+        printer: Printer::start(move || _ = close.send_replace(true)),
+        speech: options.speech.map(Speech::start),
+    };
+    let console = Console::new(output, io::stdin().is_terminal(), options.has_inspector);
     let shared = Arc::new(Shared {
-        console,
+        console: Mutex::new(console),
         changed: Notify::new(),
+        output_closed,
     });
     (
         PlainPresenter::new(shared.clone()),
@@ -55,6 +75,8 @@ struct Shared {
     console: Mutex<Console>,
     /// Wakes the reader when the director has moved on by itself.
     changed: Notify,
+    /// Whether whatever read the output has gone.
+    output_closed: watch::Receiver<bool>,
 }
 
 impl Shared {

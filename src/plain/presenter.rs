@@ -1,12 +1,12 @@
-//! Prints the story as the director tells it, and puts what is seen and heard into words.
+//! The director's side of plain mode: it passes each call to the console, and wakes the reader.
 
 use std::sync::{Arc, MutexGuard};
 use std::time::Duration;
 
 use super::{Console, Shared};
 use crate::player::{
-    ChoiceView, LineView, Mode, Notice, NoticeKind, Pace, Pending, PlayerView, Presenter,
-    PresenterStyle, Screen, Settings, StageChange, StageCue, StageView, Verbosity, ready,
+    ChoiceView, LineView, Notice, Pace, Pending, PlayerView, Presenter, PresenterStyle, Screen,
+    Settings, StageCue, StageView, Waiting, ready,
 };
 
 /// The half of plain mode that the director drives.
@@ -33,69 +33,49 @@ impl Presenter for PlainPresenter {
         }
     }
 
-    fn stage(&mut self, cue: &StageCue, stage: &StageView, _: Pace) -> Pending {
-        let mut console = self.console();
-        console.stage.clone_from(stage);
-        if let Some(description) = &cue.description {
-            describe(&mut console, description, detail_of_change(&cue.change));
-        }
+    fn stage(&mut self, cue: &StageCue, stage: &StageView, pace: Pace) -> Pending {
+        self.console().change_stage(cue, stage, pace);
         ready(())
     }
 
     fn show_line(&mut self, line: &LineView, pace: Pace) -> Pending {
-        let mut console = self.console();
         match pace {
-            Pace::Normal => console.tell_line(line),
-            Pace::Skip => console.skip_line(line),
+            Pace::Normal => self.console().tell_line(line),
+            Pace::Skip => self.console().skip_line(line),
         }
         ready(())
     }
 
     fn restore(&mut self, stage: &StageView) {
-        let mut console = self.console();
-        let before = std::mem::replace(&mut console.stage, stage.clone()).describe();
-        for sentence in stage
-            .describe()
-            .iter()
-            .filter(|sentence| !before.contains(sentence))
-        {
-            describe(&mut console, sentence, Verbosity::Normal);
-        }
+        self.console().set_stage(stage);
     }
 
     fn restore_lines(&mut self, recent: &[LineView]) {
         self.console().jump_to(recent.last());
     }
 
-    fn show_choice(&mut self, choice: &ChoiceView, _: Option<Duration>) {
-        self.console().choice = Some(choice.clone());
+    fn set_music(&mut self, name: Option<&str>) {
+        self.console().set_music(name);
+    }
+
+    fn show_choice(&mut self, choice: &ChoiceView, remaining: Option<Duration>) {
+        self.console().show_choice(choice, remaining);
     }
 
     fn hide_choice(&mut self) {
-        self.console().choice = None;
+        self.console().hide_choice();
     }
 
     fn show_screen(&mut self, screen: &Screen) {
-        self.console().show_screen(screen);
+        self.console().show_screen(Some(screen));
     }
 
     fn hide_screen(&mut self) {
-        self.console().screen = None;
+        self.console().show_screen(None);
     }
 
     fn notice(&mut self, notice: &Notice) {
-        let mut console = self.console();
-        match notice.kind {
-            NoticeKind::Warning => console.output.warn(&notice.text),
-            NoticeKind::Info => console.output.say(&notice.text),
-            NoticeKind::Quest | NoticeKind::Caption => console.tell(&notice.text),
-            NoticeKind::Sound => describe(&mut console, &notice.text, Verbosity::Normal),
-            NoticeKind::Objective | NoticeKind::Reward | NoticeKind::Clock => {
-                if console.settings.verbosity >= Verbosity::Normal {
-                    console.tell(&notice.text);
-                }
-            }
-        }
+        self.console().notice(notice);
     }
 
     fn apply_settings(&mut self, settings: &Settings) {
@@ -103,36 +83,19 @@ impl Presenter for PlainPresenter {
     }
 
     fn update(&mut self, view: &PlayerView) {
+        let mut console = self.shared.console();
         // The reader's own wait for the director causes an update, which must not wake it.
-        if self.shared.console().view != *view {
-            self.console().view.clone_from(view);
+        if console.update(view) {
+            self.shared.changed.notify_one();
+        }
+        // The reader flushes only once the director has settled, which a handler can put off.
+        if matches!(view.waiting, Waiting::Nothing | Waiting::Bridge) {
+            console.output.printer.flush();
         }
     }
 
     fn lend_terminal(&mut self) -> Pending {
-        // The reader stops reading, and starts again only when the director has settled.
-        self.shared.changed.notify_one();
-        ready(())
-    }
-}
-
-/// Says something seen or heard, if the reader wants that much `detail` and is not skipping.
-fn describe(console: &mut Console, sentence: &str, detail: Verbosity) {
-    if console.settings.verbosity >= detail && console.view.mode != Mode::Skip {
-        console.tell(sentence);
-    }
-}
-
-fn detail_of_change(change: &StageChange) -> Verbosity {
-    match change {
-        StageChange::Background => Verbosity::Brief,
-        StageChange::ActorEnters(_)
-        | StageChange::ActorLeaves(_)
-        | StageChange::Cg
-        | StageChange::Video
-        | StageChange::Sequence(_) => Verbosity::Normal,
-        StageChange::ActorChanges(_) | StageChange::Camera { .. } | StageChange::Vfx => {
-            Verbosity::Full
-        }
+        // Woken, the reader stops reading, and starts again only when the director has settled.
+        self.console().output.printer.drained()
     }
 }

@@ -24,6 +24,8 @@ pub enum Kind {
     YesOrNo,
     /// Any text, for the field with this name.
     Text(String),
+    /// A number, for the field with this name.
+    Number(String),
     /// A line for the inspector.
     Inspector,
 }
@@ -90,8 +92,8 @@ impl Prompt {
         )
     }
 
-    /// `None` for a screen that asks nothing.
-    pub fn of_screen(screen: &Screen) -> Option<Self> {
+    /// `None` for a screen that asks nothing. Saves are listed with their dates if `dated`.
+    pub fn of_screen(screen: &Screen, dated: bool) -> Option<Self> {
         match screen {
             Screen::Confirm(menu) => Some(Self::new(
                 &[&menu.title, &menu.text],
@@ -99,7 +101,12 @@ impl Prompt {
                 Kind::YesOrNo,
             )),
             Screen::Question(question) => Some(Self::of_question(question)),
-            Screen::Saves(saves) => Some(Self::of_saves(saves)),
+            Screen::Saves(saves) => Some(Self::of_saves(saves, dated)),
+            Screen::Idle(menu) => Some(Self::new(
+                &[unabridged(&menu.title)],
+                entries(menu),
+                Kind::Pick,
+            )),
             Screen::Inspector(_) => Some(Self::new(&[], Vec::new(), Kind::Inspector)),
             _ => screen
                 .menu()
@@ -128,36 +135,33 @@ impl Prompt {
     }
 
     fn of_question(question: &Question) -> Self {
-        let menu = &question.menu;
-        let introduction = match &question.problem {
+        let (menu, field) = (&question.menu, question.prompt.trim_end_matches([':', '?']));
+        let [title, text] = match &question.problem {
             Some(problem) => [problem.as_str(), ""],
             None if question.first => [menu.title.as_str(), menu.text.as_str()],
             None => ["", ""],
         };
         let mut options = entries(menu);
-        if options.is_empty() {
-            let way_out = if question.optional {
-                "Type /cancel to go back."
-            } else {
-                ""
-            };
-            return Self::new(
-                &[introduction[0], introduction[1], way_out],
-                options,
-                Kind::Text(question.prompt.clone()),
-            );
+        if !options.is_empty() {
+            options.extend(question.optional.then(Entry::cancel));
+            return Self::new(&[title, text, &format!("{field}?")], options, Kind::Pick);
         }
-        options.extend(question.optional.then(Entry::cancel));
-        Self::new(
-            &[introduction[0], introduction[1], &question.prompt],
-            options,
-            Kind::Pick,
-        )
+        let (kind, way_out) = if question.is_free_text {
+            (Kind::Text(field.to_owned()), "Type /cancel to go back.")
+        } else {
+            (Kind::Number(field.to_owned()), "Type cancel to go back.")
+        };
+        let way_out = if question.optional && question.first {
+            way_out
+        } else {
+            ""
+        };
+        Self::new(&[title, text, way_out], options, kind)
     }
 
     /// Numbered slots come first, so that a slot's number is its answer, and the list of
     /// them stops at the first empty one after the last in use.
-    fn of_saves(saves: &SavesScreen) -> Self {
+    fn of_saves(saves: &SavesScreen, dated: bool) -> Self {
         let number = |slot| {
             if let Slot::Numbered(number) = slot {
                 Some(number)
@@ -175,7 +179,7 @@ impl Prompt {
         rows.sort_by_key(|row| number(row.slot).is_none());
         let options = rows
             .iter()
-            .map(|row| Entry::new(reports::slot(row), [row.action.clone()]));
+            .map(|row| Entry::new(reports::slot(row, dated), [row.action.clone()]));
         let lead = match saves.purpose {
             SavesPurpose::Save => "Save in which slot?",
             SavesPurpose::Load => "Load which save?",
@@ -205,9 +209,13 @@ impl Prompt {
             (Kind::Pick, 2) => "Choose 1 or 2.".to_owned(),
             (Kind::Pick, count) => format!("Choose 1 to {count}."),
             (Kind::YesOrNo, _) => "Type y or n.".to_owned(),
-            (Kind::Text(field), _) => format!("{}:", field.trim_end_matches(':')),
+            (Kind::Text(field) | Kind::Number(field), _) => format!("{field}:"),
             (Kind::Inspector, _) => "Inspector. An empty line closes it.".to_owned(),
         }
+    }
+
+    pub fn is_free_text(&self) -> bool {
+        matches!(self.kind, Kind::Text(_))
     }
 
     /// Whether `answer` is the start of an option's text.
@@ -218,7 +226,9 @@ impl Prompt {
     /// What `answer` does, or what is wrong with it.
     pub fn answer(&self, answer: &str) -> Result<Vec<Action>, String> {
         let (number, option) = match (&self.kind, answer.trim()) {
-            (Kind::Text(_), _) => return Ok(vec![Action::Answer(answer.to_owned())]),
+            (Kind::Text(_) | Kind::Number(_), _) => {
+                return Ok(vec![Action::Answer(answer.to_owned())]);
+            }
             (Kind::Inspector, "") => return Ok(vec![Action::Close]),
             (Kind::Inspector, line) => return Ok(vec![Action::Inspect(line.to_owned())]),
             (Kind::YesOrNo, answer) => {
@@ -287,8 +297,13 @@ pub fn yes_or_no(answer: &str) -> Option<bool> {
 fn entries(menu: &Menu) -> Vec<Entry> {
     menu.items
         .iter()
-        .map(|item| Entry::new(&item.label, [item.action.clone()]))
+        .map(|item| Entry::new(unabridged(&item.label), [item.action.clone()]))
         .collect()
+}
+
+/// A menu's label without the ellipsis that marks a sub-menu, which would be read by name.
+fn unabridged(label: &str) -> &str {
+    label.trim_end_matches('…')
 }
 
 /// Text as it sounds: a listener knows neither its letter case nor its punctuation.

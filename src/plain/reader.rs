@@ -31,16 +31,49 @@ impl Reader {
         }
     }
 
-    /// Plays until there is a reason to stop. The caller closes the player.
+    /// Plays until there is a reason to stop. The caller closes the player, and then
+    /// calls [`Self::finish`].
     pub async fn read(&mut self, player: &Player) -> Departure {
+        let mut output_closed = self.shared.output_closed.clone();
+        tokio::select! {
+            departure = self.converse(player) => departure,
+            _ = output_closed.changed() => Departure::Finished,
+        }
+    }
+
+    /// Waits until everything has been written and, for piped input, spoken.
+    pub async fn finish(&self) {
+        let (written, speech) = {
+            let mut console = self.shared.console();
+            if console.is_typed || *self.shared.output_closed.borrow() {
+                console.output.hush();
+            }
+            (
+                console.output.printer.drained(),
+                console.output.speech.take(),
+            )
+        };
+        written.await;
+        if let Some(speech) = speech {
+            speech.finish().await;
+        }
+    }
+
+    /// Stops the speech, and forgets the lines that wait to be spoken.
+    pub fn hush(&self) {
+        self.shared.console().output.hush();
+    }
+
+    async fn converse(&mut self, player: &Player) -> Departure {
         loop {
             let view = player.settled().await;
-            if view.phase == Phase::Closed || self.shared.console().output.is_closed() {
+            if view.phase == Phase::Closed {
                 return Departure::Finished;
             }
             if self.can_leave && !view.wants_plain {
                 return Departure::FullScreen;
             }
+            self.let_output_catch_up().await;
             let Some(actions) = self.next_actions().await else {
                 return Departure::Finished;
             };
@@ -50,24 +83,14 @@ impl Reader {
         }
     }
 
-    /// Ends the speech: at once for a person who is leaving, after its last line for a pipe.
-    pub async fn finish_speaking(&self) {
-        let speech = {
-            let mut console = self.shared.console();
-            if console.is_typed || console.output.is_closed() {
-                console.output.hush();
-            }
-            console.output.take_speech()
+    async fn let_output_catch_up(&self) {
+        let written = {
+            let printer = &mut self.shared.console().output.printer;
+            printer.is_backed_up().then(|| printer.drained())
         };
-        if let Some(speech) = speech {
-            speech.finish().await;
+        if let Some(written) = written {
+            written.await;
         }
-    }
-
-    /// Ends the speech at once.
-    pub async fn stop_speaking(&self) {
-        self.shared.console().output.hush();
-        self.finish_speaking().await;
     }
 
     /// What to do next: nothing if the director moves on first, and `None` at the end of input.
@@ -78,9 +101,7 @@ impl Reader {
                 return Some(actions);
             }
             console.ask();
-            if console.output.is_closed() {
-                return None;
-            }
+            console.output.printer.flush();
         }
         tokio::select! {
             biased;

@@ -114,13 +114,13 @@ pub fn journal(journal: &Journal) -> Vec<String> {
     lines
 }
 
-pub fn saves(saves: &SavesScreen) -> Vec<String> {
-    let lines: Vec<_> = saves
-        .rows
-        .iter()
-        .filter(|row| row.save.is_some())
-        .map(slot)
-        .collect();
+pub fn time(clock: &str) -> String {
+    format!("Time: {clock}.")
+}
+
+pub fn saves(saves: &SavesScreen, dated: bool) -> Vec<String> {
+    let in_use = saves.rows.iter().filter(|row| row.save.is_some());
+    let lines: Vec<_> = in_use.map(|row| slot(row, dated)).collect();
     if lines.is_empty() {
         vec!["There are no saves.".to_owned()]
     } else {
@@ -128,22 +128,28 @@ pub fn saves(saves: &SavesScreen) -> Vec<String> {
     }
 }
 
-pub fn slot(row: &SlotRow) -> String {
+/// One slot. Piped input leaves out the date, so that its transcript is the same each time.
+pub fn slot(row: &SlotRow, dated: bool) -> String {
     let Some(save) = &row.save else {
         return format!("{}: empty", row.slot.label());
     };
+    let when = if dated {
+        format!("Saved {}", save.saved_at)
+    } else {
+        String::new()
+    };
     let outdated = if save.outdated {
-        "from an earlier version of the story"
+        "From an earlier version of the story"
     } else {
         ""
     };
-    let mut parts = vec![save.label.as_str(), &save.place, &save.saved_at, outdated];
+    let mut parts = vec![save.label.as_str(), &save.place, &when, outdated];
     parts.retain(|part| !part.is_empty());
     parts.dedup();
     let summary = format!(
         "{}: {}. {}",
         row.slot.label(),
-        parts.join(", "),
+        parts.join(". "),
         save.last_line
     );
     summary.trim_end().to_owned()

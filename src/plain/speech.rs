@@ -2,7 +2,6 @@
 
 use std::collections::VecDeque;
 use std::io;
-use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
 use tokio::io::AsyncWriteExt;
@@ -10,48 +9,32 @@ use tokio::process::Command;
 use tokio::sync::mpsc;
 use tokio::task::JoinHandle;
 
-use super::output::print_warning;
+use super::printer::warn_now;
+use crate::intake::{CommandLine, Program, printable_line};
+
+const DISPATCHER: &str = "spd-say";
+/// The commands that are tried when Speech Dispatcher is not installed, in order.
+const SYNTHESISERS: [&str; 3] = ["espeak-ng --stdin", "espeak --stdin", "say -f -"];
 
 /// A program that speaks text and exits when it has finished.
 #[derive(Debug, Clone)]
 pub enum SpeechProgram {
     /// Speech Dispatcher's `spd-say`. Its pipe mode obeys commands found in the text,
     /// so the text is an argument after `--`.
-    Dispatcher(PathBuf),
+    Dispatcher(Program),
     /// A program that reads the text on its standard input.
-    Piped {
-        program: PathBuf,
-        arguments: Vec<String>,
-    },
+    Piped(Program),
 }
 
 impl SpeechProgram {
     /// The first of `spd-say`, `espeak-ng`, `espeak` and `say` that is installed.
-    pub fn installed() -> Option<Self> {
-        let path = std::env::var_os("PATH")?;
-        // A relative entry could reach into the story's folder.
-        let folders: Vec<_> = std::env::split_paths(&path)
-            .filter(|folder| folder.is_absolute())
-            .collect();
-        let find = |name: &str| {
-            let file = format!("{name}{}", std::env::consts::EXE_SUFFIX);
-            folders
-                .iter()
-                .map(|folder| folder.join(&file))
-                .find(|file| file.is_file())
+    /// `program` makes a command ready to run.
+    pub fn installed(program: impl Fn(&CommandLine) -> Program) -> Option<Self> {
+        let find = |command: &str| {
+            Some(program(&command.to_owned().try_into().ok()?)).filter(Program::exists)
         };
-        let piped = |name, arguments: &[&str]| {
-            let arguments = arguments
-                .iter()
-                .map(|&argument| argument.to_owned())
-                .collect();
-            find(name).map(|program| Self::Piped { program, arguments })
-        };
-        find("spd-say")
-            .map(Self::Dispatcher)
-            .or_else(|| piped("espeak-ng", &["--stdin"]))
-            .or_else(|| piped("espeak", &["--stdin"]))
-            .or_else(|| piped("say", &["-f", "-"]))
+        let synthesiser = || SYNTHESISERS.into_iter().find_map(find).map(Self::Piped);
+        find(DISPATCHER).map(Self::Dispatcher).or_else(synthesiser)
     }
 
     /// Speaks `text`. Dropping the future kills the program.
@@ -60,10 +43,7 @@ impl SpeechProgram {
         let text = text.replace("[[", "[ [ ");
         let mut child = match self {
             Self::Dispatcher(program) => quiet(program).args(["--wait", "--", &text]).spawn()?,
-            Self::Piped { program, arguments } => quiet(program)
-                .args(arguments)
-                .stdin(Stdio::piped())
-                .spawn()?,
+            Self::Piped(program) => quiet(program).stdin(Stdio::piped()).spawn()?,
         };
         if let Some(mut stdin) = child.stdin.take() {
             // A program that stopped reading is judged by its exit status.
@@ -85,8 +65,11 @@ impl SpeechProgram {
     }
 }
 
-fn quiet(program: &Path) -> Command {
-    let mut command = Command::new(program);
+fn quiet(program: &Program) -> Command {
+    let mut command = program.command();
+    // Ctrl-C is for the player, which then stops the speech itself.
+    #[cfg(unix)]
+    command.process_group(0);
     command
         .stdin(Stdio::null())
         .stdout(Stdio::null())
@@ -111,12 +94,10 @@ impl Speech {
         let (orders, received) = mpsc::unbounded_channel();
         let task = tokio::spawn(async move {
             if let Err(error) = obey(&program, received).await {
-                let (SpeechProgram::Dispatcher(name) | SpeechProgram::Piped { program: name, .. }) =
-                    program;
-                print_warning(&format!(
-                    "Speech has stopped, because {} failed: {error}",
-                    name.display()
-                ));
+                let (SpeechProgram::Dispatcher(name) | SpeechProgram::Piped(name)) = program;
+                warn_now(&printable_line(&format!(
+                    "Speech has stopped, because {name} failed: {error}"
+                )));
             }
         });
         Self { orders, task }

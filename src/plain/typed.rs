@@ -128,6 +128,7 @@ fn parse(line: &str, has_inspector: bool) -> Option<Result<Request, String>> {
     let (word, argument) = first_word(line);
     let command = match (word.to_lowercase().as_str(), argument) {
         ("set", _) => return Some(set(argument)),
+        ("delete", "") => return Some(Err("Type delete and a slot, as in: delete 3".to_owned())),
         ("delete", _) => return Some(on_slot(argument, Action::DeleteSlot)),
         ("cancel", "") => return Some(Ok(Request::Cancel)),
         ("?", "") => Command::Help,
@@ -142,6 +143,12 @@ fn parse(line: &str, has_inspector: bool) -> Option<Result<Request, String>> {
             .map(|number| Request::Visit(Errand::History(number.get())))
             .map_err(|_| "Type history and a number of lines.".to_owned()),
         (Command::Search, words) => Ok(Request::Visit(Errand::Search(words.to_owned()))),
+        (Command::Save, slot) if matches!(slot.parse(), Ok(Slot::Auto | Slot::Earlier(_))) => {
+            Err(format!(
+                "That slot fills itself. Save in quick, or a number from 1 to {}.",
+                Slot::COUNT
+            ))
+        }
         (Command::Save, slot) => on_slot(slot, Action::SaveSlot),
         (Command::Load, slot) => on_slot(slot, Action::LoadSlot),
         (Command::Language, name) => Ok(Request::Act(Action::Set(

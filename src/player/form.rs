@@ -174,6 +174,7 @@ impl Filling {
         Some(Question {
             menu: Menu::new(&self.form.title, &self.form.text, field.kind.items()),
             prompt: printable_line(&prompt).into_owned(),
+            is_free_text: matches!(field.kind, FieldKind::Text | FieldKind::Name),
             problem: self.problem.clone(),
             first: self.next == 0 && self.problem.is_none(),
             optional,

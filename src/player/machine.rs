@@ -196,7 +196,9 @@ impl Machine {
             Waiting::Nothing | Waiting::Typing | Waiting::Line
         );
         match action {
-            Action::Advance | Action::ToggleSkip => playing && uncovered && reading,
+            Action::Advance => playing && uncovered && reading,
+            // Where lines run on, a question is the only place to ask for a skip.
+            Action::ToggleSkip => playing && uncovered && (reading || self.style.words_only),
             Action::HoldSkip(held) => !held || (playing && uncovered && reading),
             Action::ToggleAuto | Action::ToggleUi => playing && uncovered,
             Action::StepBack => in_story && uncovered && facts.can_step_back,

@@ -84,7 +84,7 @@ fn save_alone_lists_slots_by_their_own_numbers() {
     let transcript = play("1|save 1|save|2|saves");
     assert_in_order(
         reply_to(&transcript, "save"),
-        &["1. Slot 1: ", "2. Slot 2: empty", "3. Quick", "4. Cancel"],
+        &["1. Slot 1: ", "2. Slot 2: empty", "3. Cancel"],
     );
     assert!(reply_to(&transcript, "saves").contains("Slot 2: "));
 }

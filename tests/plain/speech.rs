@@ -36,7 +36,11 @@ fn a_configured_program_gets_every_line_as_data() {
 #[test]
 fn speech_dispatcher_gets_the_text_after_its_options_end() {
     let home = hostile_ferry();
-    install(&home, "bin/spd-say", r#"printf '[%s]' "$@" >> heard"#);
+    install(
+        &home,
+        "bin/spd-say",
+        r#"printf '[%s]' "$@" >> "$HOME/heard""#,
+    );
     let mut command = home.command();
     command
         .args(["ferry", "--speak", "--no-audio"])

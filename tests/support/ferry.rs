@@ -52,7 +52,6 @@ on: start
 @narrator{code="0010"}: The last ferry is still tied up.
 ::actor{character="ida" action="enter" emotion="calm"}
 @ida{code="0010"}: One coin, or you row.
-::accept{quest="cross"}
 @you{code="0010" mono}: I have no coin.
 <branch id="fare" prompt="What do you do?">
   <choice id="pocket" text="Look in your pocket">
@@ -90,7 +89,7 @@ id: errands
 title: Errands
 ---
 
-<quest id="cross" title="Cross the river" tier="run">
+<quest id="cross" title="Cross the river" tier="run" start="true">
   <objective id="bank" title="Reach the far bank" done="run.across"/>
 </quest>
 "#;

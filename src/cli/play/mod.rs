@@ -62,19 +62,16 @@ pub fn run(args: Args) -> Outcome {
 
 async fn play(args: &Args, config: &Config, story: &Story, saves: &Saves) -> Outcome {
     let presenters = Presenters::new(&args.shown, config, story, false)?;
-    let plain = args
-        .shown
-        .starts_plain(|| Settings::stored(&*saves.reader).plain);
+    let saved = Settings::stored(&*saves.reader);
     let programs = Programs::new(&args.programs, config, &story.location.root);
     let stop = Stop::listen()?;
-    let (presenter, controls) = presenters.open(plain)?;
+    let (presenter, controls) = presenters.open(args.shown.starts_plain(&saved))?;
     let builder = Player::builder(story.runtime.clone(), presenter)
         .host(Box::new(programs))
         .store(saves.story.clone())
         .reader_store(saves.reader.clone())
-        .themes(presenters.themes().names())
-        .with_setting(Setting::Plain, if plain { "on" } else { "off" });
-    let player = configure(builder, args, story).start().await?;
+        .themes(presenters.themes().names());
+    let player = configure(builder, args, story, &saved).start().await?;
     let claim = saves.claim(story.runtime.clone());
     for warning in &story.warnings {
         player.notify(Notice::new(NoticeKind::Warning, warning));
@@ -92,7 +89,12 @@ async fn play(args: &Args, config: &Config, story: &Story, saves: &Saves) -> Out
     }
 }
 
-fn configure(builder: PlayerBuilder, args: &Args, story: &Story) -> PlayerBuilder {
+fn configure(
+    builder: PlayerBuilder,
+    args: &Args,
+    story: &Story,
+    saved: &Settings,
+) -> PlayerBuilder {
     let mut builder = builder
         .bindings(story.bindings.clone())
         .assets(Box::new(FolderAssets::new(&story.assets)))
@@ -101,13 +103,12 @@ fn configure(builder: PlayerBuilder, args: &Args, story: &Story) -> PlayerBuilde
     if !args.no_audio {
         builder = builder.audio(audio::speakers(&story.assets));
     }
-    for (setting, value) in [
-        (Setting::Language, &args.locale),
-        (Setting::Theme, &args.shown.theme),
-    ] {
-        if let Some(value) = value {
-            builder = builder.with_setting(setting, value);
-        }
+    let language = args
+        .locale
+        .as_deref()
+        .map(|locale| (Setting::Language, locale));
+    for (setting, value) in args.shown.overrides(saved).chain(language) {
+        builder = builder.with_setting(setting, value);
     }
     builder
 }

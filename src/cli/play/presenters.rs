@@ -2,6 +2,7 @@
 
 use std::env;
 use std::io::{self, IsTerminal};
+use std::time::Duration;
 
 use tokio::sync::mpsc::UnboundedReceiver;
 
@@ -9,9 +10,13 @@ use super::signals::Stop;
 use crate::cli::config::{self, Config};
 use crate::cli::story::Story;
 use crate::cli::{Failure, Outcome};
+use crate::intake::{CommandLine, Program};
 use crate::plain::{self, Departure, SpeechProgram};
-use crate::player::{Action, Phase, Player, Presenter};
+use crate::player::{Action, Phase, Player, Presenter, Setting, Settings, VoiceActing};
 use crate::tui::{self, FullScreen, Themes};
+
+/// How long output that nobody reads is waited for, after a signal.
+const LAST_OUTPUT: Duration = Duration::from_millis(300);
 
 /// The options of play that say how the story is shown.
 #[derive(clap::Args)]
@@ -28,15 +33,33 @@ pub struct Args {
     speak: bool,
     /// The full screen's theme
     #[arg(long, value_name = "NAME")]
-    pub theme: Option<String>,
+    theme: Option<String>,
 }
 
 impl Args {
-    /// Whether to start in plain mode. `saved` gives the reader's setting.
-    pub fn starts_plain(&self, saved: impl FnOnce() -> bool) -> bool {
+    /// Whether to start in plain mode, given the reader's `saved` settings.
+    pub fn starts_plain(&self, saved: &Settings) -> bool {
         let accessible =
             env::var_os("ACCESSIBLE").is_some_and(|value| !value.is_empty() && value != "0");
-        self.plain || self.speak || !can_draw() || (!self.no_plain && (accessible || saved()))
+        self.plain || self.speak || !can_draw() || (!self.no_plain && (accessible || saved.plain))
+    }
+
+    /// The settings that these options give for this sitting.
+    pub fn overrides(&self, saved: &Settings) -> impl Iterator<Item = (Setting, &str)> {
+        let plain = if self.starts_plain(saved) {
+            "on"
+        } else {
+            "off"
+        };
+        // A recorded voice would talk over the spoken line.
+        let voice = (self.speak && saved.voice == VoiceActing::On).then_some("request");
+        [
+            (Setting::Plain, Some(plain)),
+            (Setting::Theme, self.theme.as_deref()),
+            (Setting::Voice, voice),
+        ]
+        .into_iter()
+        .filter_map(|(setting, value)| Some((setting, value?)))
     }
 }
 
@@ -69,12 +92,16 @@ impl<'a> Presenters<'a> {
     ) -> Outcome<Self> {
         let speech = args
             .speak
-            .then(|| speech_program(config.speech.as_deref()))
+            .then(|| speech_program(config, story))
             .transpose()?;
+        let themes = Themes::load(config::folder().as_deref());
+        if let Some(name) = &args.theme {
+            themes.check(name).map_err(Failure::input)?;
+        }
         Ok(Self {
             story,
             screen: config.full_screen(),
-            themes: Themes::load(config::folder().as_deref()),
+            themes,
             plain: plain::Options {
                 speech,
                 can_leave: can_draw(),
@@ -121,22 +148,25 @@ impl<'a> Presenters<'a> {
 
 /// Returns whether the reader asked for the full screen.
 async fn read_lines(mut reader: plain::Reader, player: &Player, stop: &Stop) -> bool {
-    let session = async {
-        let departure = reader.read(player).await;
-        if departure == Departure::Finished {
-            // The place is kept before speech is waited for.
-            player.act(Action::Quit);
-        }
-        reader.finish_speaking().await;
-        departure == Departure::FullScreen
+    let departure = stop.unless_requested(reader.read(player)).await;
+    let switches = departure == Some(Departure::FullScreen);
+    if departure.is_none() {
+        reader.hush();
+    }
+    if !switches {
+        // The place is kept before output and speech are waited for. The caller reports a failure.
+        let _ = player.shutdown().await;
+    }
+    let out_of_patience = async {
+        stop.requested().await;
+        reader.hush();
+        tokio::time::sleep(LAST_OUTPUT).await;
     };
     tokio::select! {
-        biased;
-        () = stop.requested() => {}
-        switches = session => return switches,
+        () = reader.finish() => {}
+        () = out_of_patience => {}
     }
-    reader.stop_speaking().await;
-    false
+    switches
 }
 
 /// Returns whether the reader asked for plain mode.
@@ -161,18 +191,14 @@ async fn forward_keys(
     }
 }
 
-fn speech_program(configured: Option<&str>) -> Outcome<SpeechProgram> {
-    let Some(command) = configured else {
-        return SpeechProgram::installed().ok_or_else(|| {
-            Failure::input("--speak found no speech program. Install espeak-ng, or name one as `speech:` in config.yaml")
-        });
-    };
-    let words = shlex::split(command).unwrap_or_default();
-    let (program, arguments) = (words.split_first()).ok_or_else(|| {
-        Failure::input("`speech:` in config.yaml must be a command, with its quotes closed")
-    })?;
-    Ok(SpeechProgram::Piped {
-        program: program.into(),
-        arguments: arguments.to_vec(),
+fn speech_program(config: &Config, story: &Story) -> Outcome<SpeechProgram> {
+    let folder = config.written_in.clone().unwrap_or_else(env::temp_dir);
+    let program = |command: &CommandLine| Program::new(command, &folder, &story.location.root);
+    let configured = config
+        .speech
+        .as_ref()
+        .map(|command| SpeechProgram::Piped(program(command)));
+    configured.or_else(|| SpeechProgram::installed(program)).ok_or_else(|| {
+        Failure::input("--speak found no speech program. Install espeak-ng, or name one as `speech:` in config.yaml")
     })
 }

@@ -6,7 +6,7 @@ use std::{io, process, thread};
 use tokio::sync::watch;
 
 /// How long the player has to keep the place and leave. It needs this long only when it
-/// is stuck, such as in a write to a terminal that no longer drains.
+/// is stuck, such as on a disk that no longer answers.
 const GRACE: Duration = Duration::from_secs(15);
 
 /// Whether a signal has asked the player to stop.
@@ -38,6 +38,15 @@ impl Stop {
 
     pub async fn requested(&self) {
         let _ = self.0.clone().wait_for(|&stop| stop).await;
+    }
+
+    /// Does `work`, unless a signal comes first.
+    pub async fn unless_requested<T>(&self, work: impl Future<Output = T>) -> Option<T> {
+        tokio::select! {
+            biased;
+            () = self.requested() => None,
+            outcome = work => Some(outcome),
+        }
     }
 }
 

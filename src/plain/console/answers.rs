@@ -2,6 +2,7 @@
 
 use super::Console;
 use crate::plain::prompt::{Kind, Prompt};
+use crate::plain::reports;
 use crate::plain::typed::{self, Request};
 use crate::player::{Action, Command, Mode, Phase, Screen};
 
@@ -14,8 +15,7 @@ impl Console {
         if self.is_typed {
             self.output.hush();
         } else if !line.trim().is_empty() {
-            // As a terminal would have shown it.
-            self.output.print(&format!("> {line}"));
+            self.output.echo(line);
         }
         self.hinted = false;
         let prompt = self.prompt();
@@ -59,6 +59,9 @@ impl Console {
                 self.errand = Some(errand);
                 Ok(actions)
             }
+            Request::Act(action @ Action::SaveSlot(_)) => {
+                self.check(Command::Save).map(|()| vec![action])
+            }
             Request::Act(action) => Ok(vec![action]),
             Request::Cancel => {
                 let is_optional =
@@ -85,13 +88,19 @@ impl Console {
         }
     }
 
-    fn actions_of(&mut self, command: Command) -> Reply {
-        if !self.view.commands.contains(&command) {
-            return Err(format!(
-                "The command {} does nothing here.",
-                command.info().name
-            ));
+    fn check(&self, command: Command) -> Result<(), String> {
+        if self.view.commands.contains(&command) {
+            return Ok(());
         }
+        Err(match command {
+            Command::StepBack | Command::Rollback => "There is nothing to go back to.".to_owned(),
+            Command::Voice => "There is no recorded voice here.".to_owned(),
+            _ => format!("The command {} does nothing here.", command.info().name),
+        })
+    }
+
+    fn actions_of(&mut self, command: Command) -> Reply {
+        self.check(command)?;
         self.errand = None;
         Ok(command.action().into_iter().collect())
     }
@@ -100,20 +109,15 @@ impl Console {
         if self.screen.is_none()
             || matches!(self.screen, Some(Screen::Idle(_) | Screen::Question(_)))
         {
-            self.output.say_all(&self.last_line);
+            self.output.say_all(&self.story.last_line);
         }
         self.asked = None;
         Vec::new()
     }
 
     fn look(&mut self) -> Vec<Action> {
-        let mut sentences = self.stage.describe();
-        sentences.extend(
-            self.view
-                .clock
-                .iter()
-                .map(|clock| format!("Time: {clock}.")),
-        );
+        let mut sentences = self.story.stage.describe();
+        sentences.extend(self.view.clock.as_deref().map(reports::time));
         if self.view.phase == Phase::Title {
             sentences = vec!["This is the title screen.".to_owned()];
         } else if sentences.is_empty() {

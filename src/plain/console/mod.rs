@@ -2,114 +2,126 @@
 //! and does no waiting of its own.
 
 mod answers;
+mod story;
 
-use std::io::{self, IsTerminal};
+use std::time::Duration;
 
 use super::output::Output;
 use super::prompt::Prompt;
+use super::reports;
 use super::typed::Errand;
-use super::{SpeechProgram, reports};
 use crate::player::{
-    Action, ChoiceView, LineView, Mode, PlainPace, PlayerView, SavesPurpose, Screen, Setting,
-    Settings, StageView, Waiting,
+    Action, ChoiceView, Mode, Phase, PlainPace, PlayerView, SavesPurpose, Screen, Setting,
+    Settings, Waiting,
 };
+use story::Story;
 
 /// How many lines `history` gives when no number is typed.
 const HISTORY_LINES: usize = 10;
-
-const WELCOME: &str = "Type help at any time for the commands.";
-const FIRST_LINE_HINT: &str = "Press Enter for each next line.";
 
 /// Plain mode's state.
 pub struct Console {
     pub output: Output,
     pub settings: Settings,
-    pub view: PlayerView,
-    pub stage: StageView,
-    pub choice: Option<ChoiceView>,
-    pub screen: Option<Screen>,
     /// A person is typing, rather than a pipe.
     pub is_typed: bool,
     has_inspector: bool,
-    last_line: Option<String>,
-    /// The story came to `last_line` by a skip or a jump, so it was not printed.
-    last_line_is_untold: bool,
-    skipped_lines: usize,
-    /// The question last printed. It is not printed again until something else has been.
+    advice: Advice,
+
+    view: PlayerView,
+    story: Story,
+    choice: Option<ChoiceView>,
+    /// The choice's countdown is in its last second.
+    is_time_nearly_up: bool,
+    screen: Option<Screen>,
+
+    /// The question last printed. It is not printed again until the story has said something.
     asked: Option<Prompt>,
     /// The hint has been printed, and nothing has been typed since.
     hinted: bool,
     errand: Option<Errand>,
     /// The inspector's next reply is to be printed.
     awaits_inspector: bool,
+}
+
+/// What a person is told once, when it is first of use.
+struct Advice {
     welcome: Option<&'static str>,
-    first_line_hint: Option<&'static str>,
+    on_lines: Option<&'static str>,
+    on_text: Option<&'static str>,
 }
 
 impl Console {
-    pub fn new(speech: Option<SpeechProgram>, has_inspector: bool) -> Self {
-        let is_typed = io::stdin().is_terminal();
+    pub fn new(output: Output, is_typed: bool, has_inspector: bool) -> Self {
         Self {
-            output: Output::new(speech),
+            output,
             settings: Settings::default(),
-            view: PlayerView::default(),
-            stage: StageView::default(),
-            choice: None,
-            screen: None,
             is_typed,
             has_inspector,
-            last_line: None,
-            last_line_is_untold: false,
-            skipped_lines: 0,
+            advice: Advice {
+                welcome: is_typed.then_some("Type help at any time for the commands."),
+                on_lines: is_typed.then_some("Press Enter for each next line."),
+                on_text: is_typed
+                    .then_some("Any words are an answer here, so a command needs a slash: /help."),
+            },
+            view: PlayerView::default(),
+            story: Story::default(),
+            choice: None,
+            is_time_nearly_up: false,
+            screen: None,
             asked: None,
             hinted: false,
             errand: None,
             awaits_inspector: false,
-            welcome: is_typed.then_some(WELCOME),
-            first_line_hint: is_typed.then_some(FIRST_LINE_HINT),
         }
     }
 
-    /// Prints something that happens in the story.
-    pub fn tell(&mut self, text: &str) {
-        self.asked = None;
-        self.output.say(text);
+    pub fn show_choice(&mut self, choice: &ChoiceView, remaining: Option<Duration>) {
+        self.choice = Some(choice.clone());
+        self.is_time_nearly_up = remaining.is_some_and(|left| left <= Duration::from_secs(1));
     }
 
-    pub fn tell_line(&mut self, line: &LineView) {
-        self.report_skipping();
-        self.output.say_all(self.welcome.take());
-        if !self.runs_on() {
-            self.output.say_all(self.first_line_hint.take());
+    pub fn hide_choice(&mut self) {
+        self.choice = None;
+        if std::mem::take(&mut self.is_time_nearly_up) && self.hinted {
+            self.output.say("The time has run out.");
         }
-        let text = line.transcript();
-        self.tell(&text);
-        (self.last_line, self.last_line_is_untold) = (Some(text), false);
     }
 
-    pub fn skip_line(&mut self, line: &LineView) {
-        self.skipped_lines += 1;
-        self.jump_to(Some(line));
-    }
-
-    /// Notes that the story is at `line` without having printed it.
-    pub fn jump_to(&mut self, line: Option<&LineView>) {
-        (self.last_line, self.last_line_is_untold) = (line.map(LineView::transcript), true);
-        self.asked = None;
-    }
-
-    pub fn show_screen(&mut self, screen: &Screen) {
-        if let Screen::Inspector(exchanges) = screen
-            && std::mem::take(&mut self.awaits_inspector)
-        {
-            self.output.say_all(
-                exchanges
-                    .last()
-                    .into_iter()
-                    .flat_map(|(_, reply)| reply.lines()),
-            );
+    pub fn show_screen(&mut self, screen: Option<&Screen>) {
+        match screen {
+            Some(Screen::Title(_)) => self.story = Story::default(),
+            Some(Screen::Inspector(exchanges)) if std::mem::take(&mut self.awaits_inspector) => {
+                self.output.say_all(
+                    exchanges
+                        .last()
+                        .into_iter()
+                        .flat_map(|(_, reply)| reply.lines()),
+                );
+            }
+            _ => {}
         }
-        self.screen = Some(screen.clone());
+        self.screen = screen.cloned();
+    }
+
+    /// Takes the player's state, and says whether it has changed.
+    pub fn update(&mut self, view: &PlayerView) -> bool {
+        if self.view == *view {
+            return false;
+        }
+        let at_question = matches!(
+            view.waiting,
+            Waiting::Choice | Waiting::Idle | Waiting::Bridge
+        );
+        self.output.say_all(match (self.view.mode, view.mode) {
+            (old, new) if old == new || view.phase == Phase::Closed => None,
+            (_, Mode::Auto) => Some("Auto mode is on. Enter at a line stops it."),
+            (_, Mode::Skip) if at_question => Some("Skipping starts after your answer."),
+            (Mode::Auto, _) => Some("Auto mode is off."),
+            _ => None,
+        });
+        self.view.clone_from(view);
+        true
     }
 
     /// What to do without asking the reader, now that the director has settled.
@@ -138,15 +150,16 @@ impl Console {
 
     /// Prints the question if it is new, and says what to type.
     pub fn ask(&mut self) {
-        self.report_skipping();
-        let prompt = self.prompt();
-        if std::mem::take(&mut self.last_line_is_untold)
-            && let Some(line) = &self.last_line
-        {
-            self.output.say(&format!("Last line: {line}"));
+        self.recap();
+        if let (Some(Screen::Idle(_)), Some(clock)) = (&self.screen, self.view.clock.clone()) {
+            self.tell_time(&clock);
         }
+        let prompt = self.prompt();
         if prompt != self.asked {
-            self.output.say_all(self.welcome.take());
+            self.output.say_all(self.advice.welcome.take());
+            if prompt.as_ref().is_some_and(Prompt::is_free_text) {
+                self.output.say_all(self.advice.on_text.take());
+            }
             self.output.say_all(prompt.iter().flat_map(Prompt::lines));
             self.hinted = false;
         }
@@ -163,7 +176,7 @@ impl Console {
                 .iter()
                 .find(|row| row.setting == Setting::Language)
                 .map(Prompt::of_language),
-            (Some(screen), _) => Prompt::of_screen(screen),
+            (Some(screen), _) => Prompt::of_screen(screen, self.is_typed),
             (None, _) => self.choice.as_ref().map(Prompt::of_choice),
         }
     }
@@ -178,11 +191,11 @@ impl Console {
                 reports::history(lines, *wanted)
             }
             (Screen::Backlog(lines), _) => reports::history(lines, HISTORY_LINES),
-            (Screen::Saves(saves), Some(Errand::ListSaves)) => reports::saves(saves),
+            (Screen::Saves(saves), Some(Errand::ListSaves)) => reports::saves(saves, self.is_typed),
             (Screen::Saves(saves), _)
                 if saves.purpose == SavesPurpose::Load && saves.rows.is_empty() =>
             {
-                reports::saves(saves)
+                reports::saves(saves, self.is_typed)
             }
             (Screen::Settings(rows), Some(Errand::PickLanguage)) if !rows.is_empty() => {
                 return None;
@@ -204,15 +217,6 @@ impl Console {
             PlainPace::Auto => !self.is_typed,
             PlainPace::Line => false,
             PlainPace::Choice => true,
-        }
-    }
-
-    fn report_skipping(&mut self) {
-        match std::mem::take(&mut self.skipped_lines) {
-            0 => {}
-            lines => self
-                .output
-                .say(&format!("Skipped {}.", reports::count(lines, "line"))),
         }
     }
 }

@@ -107,7 +107,7 @@ impl Director {
     fn set(&mut self, setting: Setting, value: String) {
         let choices = self.choices_for(setting);
         if let Err(why) = self.settings.set(setting, &value, &choices) {
-            return self.notify(NoticeKind::Warning, why);
+            return self.notify(NoticeKind::Info, why);
         }
         let value = self.settings.row(setting, &choices).value;
         if self.machine.style.words_only {

@@ -108,6 +108,8 @@ pub struct Question {
     pub menu: Menu,
     /// What is asked, with the kind of answer wanted: "Score (a whole number)".
     pub prompt: String,
+    /// Whether any words are an answer, as opposed to a number or a menu item.
+    pub is_free_text: bool,
     /// Why the last answer was not taken.
     pub problem: Option<String>,
     /// Whether this is the form's first question, so that its title and text are new.
