@@ -28,7 +28,10 @@ fn a_bridge_program_gets_the_typed_request_and_its_writes_land_before_the_next_l
         ("plugin", json!("fair")),
         ("tag", json!("minigame")),
         ("document", json!("scenes/stall.lute")),
-        ("attrs", json!({ "kind": "rings", "resultKey": "first" })),
+        (
+            "attrs",
+            json!({ "kind": "rings", "resultKey": "first", "sync": true }),
+        ),
         (
             "results",
             json!({ "score": "int", "rank": { "enum": ["fail", "bronze", "silver", "gold"] } }),

@@ -38,7 +38,7 @@ fn a_program_has_the_terminal_as_a_shell_would_give_it() {
     in_both_presenters("./game", ASKS, |_, mut terminal, is_plain| {
         terminal.wait_for("Rank, please?");
         assert!(terminal.is_restored());
-        terminal.send(CTRL_Z);
+        terminal.press(CTRL_Z);
         terminal.press("gold\r");
         terminal.wait_for("The goose is yours.");
         assert_eq!(terminal.screen().alternate_screen(), !is_plain);
@@ -52,7 +52,7 @@ fn a_program_has_the_terminal_as_a_shell_would_give_it() {
 fn control_c_ends_the_program_and_not_the_player() {
     in_both_presenters("./game", ASKS, |_, mut terminal, is_plain| {
         terminal.wait_for("Rank, please?");
-        terminal.send(CTRL_C);
+        terminal.press(CTRL_C);
         terminal.wait_for("Try again");
         terminal.press(if is_plain { "1\r" } else { ENTER });
         terminal.wait_until("it asks again", |terminal| {
@@ -108,7 +108,7 @@ fn a_plugin_program_runs_while_skipping() {
     terminal.wait_for("The goose is yours.");
     terminal.press("set skip all\rskip\r");
     terminal.wait_for("Walk home");
-    assert!(home.join("hung").exists() && !terminal.text().contains("Score 70"));
+    assert!(home.join("hung").exists() && terminal.text().contains("Skipped 1 line."));
 }
 
 /// Builds `examples/minigame.rs`, which a run of these tests alone does not.

@@ -3,13 +3,18 @@
 //! takes everything the program started with it.
 
 use std::fs::File;
-use std::io;
+use std::io::{self, Write};
 
 use nix::sys::signal::{SigSet, Signal::SIGTTOU};
 use rustix::process::{Pid, Signal, getpgrp, kill_process_group};
 use rustix::termios::{self, OptionalActions, Termios};
 use tokio::process::{Child, Command};
 use tokio::signal::unix::{SignalKind, signal};
+
+/// Leaves the alternate screen, shows the cursor, and turns off styles and mouse reports.
+/// The cursor is saved first, since leaving restores it even where nothing was entered.
+const TIDY_UP: &[u8] =
+    b"\x1b7\x1b[?1049l\x1b[?25h\x1b[0m\x1b[?1000l\x1b[?1002l\x1b[?1003l\x1b[?1006l";
 
 /// While a job has the terminal the player is in the background, where touching the
 /// terminal's settings would stop it. This exempts the calling thread and those it starts.
@@ -34,9 +39,26 @@ struct Terminal {
 
 impl Terminal {
     fn if_ours() -> Option<Self> {
-        let device = File::open("/dev/tty").ok()?;
+        let device = File::options()
+            .read(true)
+            .write(true)
+            .open("/dev/tty")
+            .ok()?;
         let settings = termios::tcgetattr(&device).ok()?;
         (termios::tcgetpgrp(&device).ok()? == getpgrp()).then_some(Self { device, settings })
+    }
+
+    /// Each step fails only if the terminal has gone.
+    fn take_back(&mut self) {
+        allow_taking_the_terminal_back();
+        let _ = termios::tcsetpgrp(&self.device, getpgrp());
+        // A program that left raw mode on has not put its screen away either.
+        if termios::tcgetattr(&self.device)
+            .is_ok_and(|left| left.local_modes != self.settings.local_modes)
+        {
+            let _ = self.device.write_all(TIDY_UP);
+        }
+        let _ = termios::tcsetattr(&self.device, OptionalActions::Now, &self.settings);
     }
 }
 
@@ -90,10 +112,12 @@ impl Drop for Job {
         if !self.has_succeeded {
             let _ = kill_process_group(self.group, Signal::KILL);
         }
-        if let Some(Terminal { device, settings }) = &self.terminal {
-            allow_taking_the_terminal_back();
-            let _ = termios::tcsetpgrp(device, getpgrp());
-            let _ = termios::tcsetattr(device, OptionalActions::Now, settings);
+        if let Some(terminal) = &mut self.terminal {
+            terminal.take_back();
+            if !self.has_succeeded {
+                // It may have stopped in the middle of a row, as after `^C`.
+                let _ = terminal.device.write_all(b"\n");
+            }
         }
     }
 }
