@@ -1,8 +1,50 @@
 //! Lute's event contract: a story as a pure function from a state and an input to the next state.
 //!
-//! [`Runtime::load`] links a bundle once (`program`). A [`State`] holds the `world`, which
-//! the `machine` changes as it works through an input. Nothing here reads a file, a clock or
-//! a random number.
+//! [`Runtime::load`] links a bundle once. [`Runtime::begin`] gives the first [`State`], and
+//! [`Runtime::step`] runs one [`Input`] until the story must wait again. Nothing here reads a
+//! file, a clock or a random number.
+//!
+//! ```
+//! use lute_tui::runtime::{Await, Input, Runtime, Seed};
+//! use lute_tui::source;
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # let file = folder.path().join("door.lute");
+//! std::fs::write(&file, r#"---
+//! kind: scene
+//! id: door
+//! on: knock
+//! ---
+//! ### The door
+//! <branch id="answer">
+//!   <choice id="open" text="Open it">
+//!     @narrator: Nobody is there.
+//!   </choice>
+//! </branch>
+//! "#)?;
+//! let runtime = Runtime::load(source::load(&file, &Default::default())?.bundle)?;
+//! let (mut state, _) = runtime.begin(&Seed::default())?;
+//!
+//! let output = runtime.step(&mut state, &Input::raise("knock", None))?;
+//! let Await::Choice { request, menu } = output.waiting else { panic!("no menu") };
+//! assert_eq!(menu.options[0].text, "Open it");
+//!
+//! // A snapshot goes on from the very same place.
+//! let mut state = runtime.restore(&runtime.snapshot(&state))?;
+//! let output = runtime.step(&mut state, &Input::Choose { request, option: "open".into() })?;
+//! let said = output.records().find_map(|record| runtime.spoken(record));
+//! assert_eq!(said.map(|line| line.text), Some("Nobody is there."));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | module | job |
+//! |---|---|
+//! | `contract`, `wire` | the data that crosses the edge, and its JSON |
+//! | `program` | the bundle with every name resolved to an index |
+//! | `world` | everything that play changes, and expressions over it |
+//! | `host`, `step` | check an input, and lay it out as tasks |
+//! | `machine` | runs the tasks |
+//! | `query`, `snapshot` | read a state; save and restore it |
 
 mod contract;
 mod host;
@@ -10,10 +52,7 @@ mod machine;
 mod program;
 mod query;
 mod renames;
-mod restore;
-mod save;
-mod seed;
-mod selection;
+mod snapshot;
 mod stage;
 mod state;
 mod step;
@@ -22,9 +61,6 @@ mod world;
 
 use std::sync::OnceLock;
 
-use rayon::prelude::*;
-use sha2::{Digest, Sha256};
-
 pub use contract::*;
 pub use program::LoadError;
 pub use stage::*;
@@ -32,7 +68,7 @@ pub use state::State;
 
 use self::program::Program;
 use self::world::World;
-use crate::bundle::{Bundle, Command, CommandKind, IR_VERSION};
+use crate::bundle::{Bundle, Command, CommandKind};
 
 /// A story, linked and ready to play. Any number of states, on any threads, can share it.
 pub struct Runtime {
@@ -56,19 +92,6 @@ impl Runtime {
     /// The bundle it was loaded from.
     pub fn bundle(&self) -> &Bundle {
         &self.program.bundle
-    }
-
-    /// A hash of the whole bundle, which ties a snapshot to one version of one story.
-    /// It is worked out on first use.
-    pub fn fingerprint(&self) -> &str {
-        self.fingerprint.get_or_init(|| {
-            let artifacts: Vec<_> = self.bundle().artifacts.par_iter().map(hash).collect();
-            format!(
-                "{IR_VERSION}:{}:{}",
-                hash(&self.bundle().index),
-                hash(&artifacts)
-            )
-        })
     }
 
     /// The command at an address.
@@ -110,10 +133,4 @@ impl Runtime {
             },
         })
     }
-}
-
-/// The SHA-256 of a value's JSON, in hexadecimal.
-fn hash(value: &impl serde::Serialize) -> String {
-    let digest = Sha256::digest(serde_json::to_vec(value).unwrap_or_default());
-    itertools::join(digest.iter().map(|byte| format!("{byte:02x}")), "")
 }

@@ -80,11 +80,14 @@ impl State {
         Self::new(self.world.clone())
     }
 
-    /// The world that queries read.
+    /// The world that a query reads, with a fresh allowance of work.
     pub(super) fn committed(&self) -> &World {
-        self.suspended
+        let world = self
+            .suspended
             .as_ref()
-            .map_or(&self.world, |suspended| &suspended.origin.0)
+            .map_or(&self.world, |suspended| &suspended.origin.0);
+        world.meter.reset();
+        world
     }
 }
 

@@ -52,9 +52,9 @@ impl RuntimeSession {
 
     pub(super) fn at(runtime: Arc<Runtime>, state: State, log: InputLog) -> Self {
         let output = Output {
-            events: Vec::new(),
             waiting: state.waiting().clone(),
             site: state.site(),
+            ..Output::default()
         };
         Self {
             runtime,

@@ -16,6 +16,8 @@ pub struct Output {
     pub waiting: Await,
     /// The command of the pending menu or bridge call, or the one that halted.
     pub site: Option<Site>,
+    /// The branches that were passed by because no option was open. Not part of the contract.
+    pub bypassed: Vec<Site>,
 }
 
 impl Output {

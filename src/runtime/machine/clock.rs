@@ -3,10 +3,8 @@
 use super::{Call, Flow, Machine, Task};
 use crate::bundle::Advances;
 use crate::runtime::program::{Clock, OccasionId, UnitId};
-use crate::runtime::{AdvanceBy, ClockAt, Destination, Event, Pick, RejectCode, Rejected, Value};
+use crate::runtime::{AdvanceBy, ClockAt, Event, Pick, RejectCode, Rejected, Value};
 
-/// The most slots that one advance may pass.
-const MAX_ADVANCE_SLOTS: usize = 100_000;
 /// How many advances that beats declare may lie inside one another.
 const MAX_ADVANCE_CASCADE: usize = 64;
 
@@ -24,65 +22,6 @@ pub struct Movement {
     pick: Option<Pick>,
     passed: Vec<ClockAt>,
     by_beat: bool,
-}
-
-impl Clock {
-    /// Where an advance from `from` is to end, however far the clock goes.
-    pub fn destination(&self, from: ClockAt, by: &AdvanceBy) -> Result<ClockAt, String> {
-        let (weekday, slot) = match by {
-            AdvanceBy::Slot => return Ok(self.after(from, 1)),
-            AdvanceBy::Day => return Ok(self.after(from, self.slots_a_day() - from.slot)),
-            AdvanceBy::Slots(count) => {
-                let count = usize::try_from(*count)
-                    .ok()
-                    .filter(|count| (1..=MAX_ADVANCE_SLOTS).contains(count));
-                return Ok(self.after(
-                    from,
-                    count.ok_or(format!("the clock moves by 1 to {MAX_ADVANCE_SLOTS} slots"))?,
-                ));
-            }
-            AdvanceBy::To(Destination::Slot(slot)) => (None, Some(slot)),
-            AdvanceBy::To(Destination::Position {
-                weekday: None,
-                slot: None,
-            }) => return Err("`to` names no slot and no weekday".into()),
-            AdvanceBy::To(Destination::Position { weekday, slot }) => {
-                (weekday.as_ref(), slot.as_ref())
-            }
-        };
-        let slot = slot.map_or(Ok(0), |name| {
-            let known = self.slots.iter().position(|slot| slot == name);
-            known.ok_or_else(|| {
-                format!(
-                    "`{name}` is not one of the clock's slots: {}",
-                    self.slots.join(", ")
-                )
-            })
-        })?;
-        let weekday = weekday
-            .map(|name| {
-                self.weekday_named(name)
-                    .ok_or_else(|| format!("`{name}` is not one of the clock's weekdays"))
-            })
-            .transpose()?;
-        let mut ahead = (1..=MAX_ADVANCE_SLOTS).map(|count| self.after(from, count));
-        let found = ahead.find(|&at| {
-            at.slot == slot && weekday.is_none_or(|weekday| self.weekday(at) == Some(weekday))
-        });
-        found.ok_or_else(|| format!("that moment is more than {MAX_ADVANCE_SLOTS} slots away"))
-    }
-
-    fn weekday_named(&self, name: &str) -> Option<i64> {
-        let week = self.week.as_ref()?;
-        let labelled = week
-            .labels
-            .iter()
-            .position(|label| label == name)
-            .map(|index| index as i64);
-        labelled
-            .or_else(|| name.parse().ok())
-            .filter(|number| (0..week.length.into()).contains(number))
-    }
 }
 
 impl Machine<'_> {
@@ -142,7 +81,7 @@ impl Machine<'_> {
             Ok(mut movement) => {
                 movement.by_beat = true;
                 self.plan.cascade += 1;
-                self.then([Task::Depart(movement)]);
+                self.then([Task::Move(movement)]);
                 Ok(())
             }
             Err(refusal) if refusal.code == RejectCode::ClockEnd => Ok(()),
@@ -156,11 +95,9 @@ impl Machine<'_> {
         }
     }
 
-    /// Starts a move, unless the game is over.
+    /// Starts a move that the host asked for, unless its writes have ended the game.
     pub(super) fn depart(&mut self, movement: Box<Movement>) {
-        if self.world.is_over(self.program) {
-            self.plan.cascade -= usize::from(movement.by_beat);
-        } else {
+        if !self.world.is_over(self.program) {
             self.then([Task::Move(movement)]);
         }
     }
@@ -175,7 +112,7 @@ impl Machine<'_> {
         let midnight = movement.sleeps || clock.is_last_slot(at);
         if midnight && movement.closed.replace(at.day) != Some(at.day) {
             self.then([Task::Move(movement)]);
-            return self.then(raise(clock.day_end, Some(Pick::Pass)));
+            return self.close_day(clock);
         }
         let next = clock.after(
             at,
@@ -187,17 +124,16 @@ impl Machine<'_> {
         );
         let stops = next == movement.to && !movement.ends;
         let closes = !stops && (clock.is_last_slot(next) || next == movement.to);
+        let day_start = clock.day_start.filter(|_| midnight);
         for occasion in [
-            clock.day_start.filter(|_| midnight),
+            day_start,
             clock.slot_raise.filter(|_| stops),
             clock.day_end.filter(|_| closes),
-        ] {
-            occasion.inspect(|&occasion| {
-                self.announce(&Call {
-                    occasion,
-                    ..Call::default()
-                })
-            });
+        ]
+        .into_iter()
+        .flatten()
+        {
+            self.announce(&by_clock(occasion, None));
         }
         self.world
             .put(self.program, clock.day, Some(Value::Int(next.day)));
@@ -205,34 +141,37 @@ impl Machine<'_> {
             self.world
                 .put(self.program, path, Some(Value::Str(name.clone())));
         }
-        movement
-            .passed
-            .extend((next < movement.to && clock.slot_raise.is_some()).then_some(next));
+        if next < movement.to && clock.slot_raise.is_some() {
+            movement.passed.push(next);
+        }
         self.then([Task::Move(movement)]);
-        self.then(raise(
-            clock.day_start.filter(|_| midnight),
-            Some(Pick::Pass),
-        ));
+        self.then(day_start.map(|occasion| Task::Raise(by_clock(occasion, Some(Pick::Pass)))));
         self.then([Task::Settle(0)]);
+    }
+
+    /// Settles, and then raises the day's end.
+    fn close_day(&mut self, clock: &Clock) {
+        if let Some(occasion) = clock.day_end {
+            let call = by_clock(occasion, Some(Pick::Pass));
+            self.announce(&call);
+            self.then([Task::Settle(0), Task::Raise(call)]);
+        }
     }
 
     fn arrive(&mut self, clock: &Clock, mut movement: Box<Movement>) {
         let (ends, pick) = (movement.ends, movement.pick.take());
         self.then([Task::Moved(movement)]);
         if !ends {
-            return self.then(raise(clock.slot_raise, pick));
-        }
-        if !self.world.is_true(self.program, clock.ended) {
+            self.then(
+                clock
+                    .slot_raise
+                    .map(|occasion| Task::Raise(by_clock(occasion, pick))),
+            );
+        } else if !self.world.is_true(self.program, clock.ended) {
             self.world
                 .put(self.program, clock.ended, Some(Value::Bool(true)));
-            clock.day_end.inspect(|&occasion| {
-                self.announce(&Call {
-                    occasion,
-                    ..Call::default()
-                })
-            });
-            self.then(raise(clock.day_end, Some(Pick::Pass)));
             self.then([Task::Settle(0)]);
+            self.close_day(clock);
         }
     }
 
@@ -243,7 +182,7 @@ impl Machine<'_> {
         } else {
             self.summarise_quests();
         }
-        self.events.push(Event::Clock {
+        self.output.events.push(Event::Clock {
             from: movement.from,
             to: movement.to,
             passed: movement.passed,
@@ -251,13 +190,11 @@ impl Machine<'_> {
     }
 }
 
-fn raise(occasion: Option<OccasionId>, pick: Option<Pick>) -> Option<Task> {
-    occasion.map(|occasion| {
-        Task::Raise(Call {
-            occasion,
-            pick,
-            by_clock: true,
-            ..Call::default()
-        })
-    })
+fn by_clock(occasion: OccasionId, pick: Option<Pick>) -> Call {
+    Call {
+        occasion,
+        pick,
+        by_clock: true,
+        ..Call::default()
+    }
 }

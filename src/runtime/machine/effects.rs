@@ -6,7 +6,7 @@ use super::walk::Walk;
 use super::{Flow, Machine};
 use crate::bundle::{BinaryOp, Fact, Set, SetOp, Text};
 use crate::runtime::host::{Change, Changes};
-use crate::runtime::program::{Node, PathId, RelationId, TARGET, canonical};
+use crate::runtime::program::{Node, PathId, RelationId, TARGET, canonical, suits};
 use crate::runtime::world::arithmetic;
 use crate::runtime::{Cause, HaltKind, QuestStatus, RecordKind, RejectCode, Site, Skipped, Value};
 
@@ -75,6 +75,21 @@ impl Machine<'_> {
                 format!("`{name}` cannot be written: {why}"),
             ));
         }
+        let declared = &self.program.paths[path];
+        if let Some(entry) = declared
+            .declared
+            .as_ref()
+            .filter(|entry| !declared.in_scene && !suits(entry, &value))
+        {
+            return Err(self.error(
+                Some(walk.site),
+                format!(
+                    "`{name}` is of type {}, so it cannot hold `{value}`",
+                    entry.ty
+                ),
+            ));
+        }
+        self.world.meter.charge(value.as_str().map_or(0, str::len));
         let value = self.world.set(self.program, path, value);
         self.record(
             walk.site,
@@ -240,10 +255,9 @@ impl Machine<'_> {
                 cause: Cause::Host,
             });
         }
-        records
-            .into_iter()
-            .zip(std::iter::repeat(call).map_while(|site| site))
-            .for_each(|(kind, site)| self.record(site, kind));
+        if let Some(site) = call {
+            records.into_iter().for_each(|kind| self.record(site, kind));
+        }
         for quest in changes.accept {
             match call {
                 Some(site) => self.accept(site, &program.quests[quest].id, false, Cause::Host),

@@ -6,7 +6,7 @@ use super::walk::Walk;
 use super::{Flow, Machine, Stop, Task};
 use crate::bundle::{ChoiceOption, CommandKind, Map, Placeholder, Text};
 use crate::runtime::program::{MenuCode, Op, OptionCode};
-use crate::runtime::world::Truth;
+use crate::runtime::world::{Truth, meter};
 use crate::runtime::{Await, Chose, Construct, Menu, MenuOption, OptionVerdict, RecordKind, Value};
 
 /// A stay in a hub.
@@ -87,6 +87,9 @@ impl Machine<'_> {
             .iter()
             .all(|option| option.verdict != OptionVerdict::Open)
         {
+            if question.construct == Construct::Branch {
+                self.output.bypassed.push(site);
+            }
             walk.go(code.converge);
             return Ok(());
         }
@@ -131,6 +134,7 @@ impl Machine<'_> {
 
     fn option(&self, walk: &Walk, option: &ChoiceOption, code: &OptionCode) -> Flow<MenuOption> {
         let member = walk.member.as_deref();
+        self.world.meter.charge(meter::ROW + option.id.len());
         let once = option.once == Some(true);
         let open = match &code.when {
             _ if once

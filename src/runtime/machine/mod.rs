@@ -6,125 +6,23 @@
 mod clock;
 mod effects;
 mod menu;
+mod plan;
 mod plugin;
+mod present;
 mod quests;
 mod raise;
 mod settle;
 mod walk;
 
-use std::collections::BTreeMap;
-
-use imbl::Vector;
 use itertools::Itertools;
 
-pub use clock::Movement;
+pub use plan::{Plan, Task};
 pub use raise::Call;
 
-use self::walk::Walk;
-use super::program::{Body, Node, Program, QuestId, SeatId, UnitId};
-use super::world::{Scope, Truth, World};
-use super::{Await, Event, FailedBy, Halt, HaltKind, Record, RecordKind, Rejected, Site};
-use crate::bundle::Text;
-
-/// How many commands and tasks one step may run, beyond a few for each command of the story.
-const MAX_STEP_WORK: usize = 1_000_000;
-
-/// Something left to do.
-#[derive(Clone)]
-pub enum Task {
-    /// Runs commands.
-    Walk(Walk),
-    /// Checks a raise's gate and lays out the rest of it.
-    Raise(Call),
-    /// Picks the beats of a raise.
-    Select(Call),
-    /// Presents the next beat of a sequence that is eligible at its turn.
-    Continue {
-        call: Call,
-        rank: usize,
-    },
-    /// Presents a beat for a raise.
-    PresentSeat(Call, SeatId),
-    /// Presents a unit that was asked for by its id.
-    Present(UnitId),
-    /// Brings a raise to the quests that listen for it.
-    Answer(Call),
-    /// Takes a raise's payload away.
-    Unbind(Call),
-    /// Moves the clock as a beat declares.
-    AdvanceBy(UnitId),
-    /// Starts a move of the clock, unless the game is over.
-    Depart(Box<Movement>),
-    /// Moves the clock one position, or ends the move.
-    Move(Box<Movement>),
-    /// Reports a finished move.
-    Moved(Box<Movement>),
-    /// Moves quests until none can move. It counts its passes over the documents.
-    Settle(usize),
-    /// Advances each quest document that has work, from this quest on.
-    Sweep(QuestId),
-    /// Starts the advance of one quest document, which `::end` can cut short.
-    Open(usize),
-    Close,
-    /// Starts and then judges a document's quests, for as long as any has work.
-    Round(usize),
-    /// Starts the quests that can, from this one on within its document.
-    Start {
-        document: usize,
-        from: QuestId,
-    },
-    /// Judges the active quests, from this one on within its document.
-    JudgeAll {
-        document: usize,
-        from: QuestId,
-    },
-    /// Judges a quest's objectives from this one on: those of a raise, or the others and then the quest.
-    Judge {
-        quest: QuestId,
-        objective: usize,
-        call: Option<Call>,
-    },
-    /// Runs the handlers of these quests for a world event.
-    Hear {
-        quests: Vec<QuestId>,
-        event: Text,
-        target: Option<Text>,
-    },
-    /// Runs an objective's or a handler's body.
-    Run(Body),
-    /// Fails a sub-quest that is still active when its parent ends.
-    Cascade(QuestId, FailedBy),
-}
-
-/// What an input has still to do, and what it has gathered so far.
-#[derive(Clone, Default)]
-pub struct Plan {
-    /// The next task is the last.
-    tasks: Vec<Task>,
-    /// Raises under way. The objectives they will judge cannot miss a `by` deadline first.
-    raising: Vec<Call>,
-    /// Handler bodies that wait for the beats of a `judge: before` raise.
-    held: Option<Vec<Body>>,
-    /// The kind of deadline that each quest has missed and not yet failed by.
-    missed: BTreeMap<QuestId, FailedBy>,
-    /// How many quest documents have been advanced, and which one is being advanced.
-    advances: usize,
-    advancing: Option<usize>,
-    /// The records of each advance with its number and document, for the summary at the end.
-    journal: Vector<(usize, usize, Record)>,
-    /// How many clock moves that beats declared are under way.
-    cascade: usize,
-}
-
-impl Plan {
-    /// The turns that the waiting walk's loops have taken, which no path records.
-    pub fn turns(&self) -> u64 {
-        match self.tasks.last() {
-            Some(Task::Walk(walk)) => walk.turns(),
-            _ => 0,
-        }
-    }
-}
+use self::clock::Movement;
+use super::program::{Node, Program};
+use super::world::{Scope, Truth, World, meter};
+use super::{Await, Event, Halt, HaltKind, Output, Record, RecordKind, Rejected, Site, Skipped};
 
 /// Why the machine stopped before its plan was done.
 pub enum Stop {
@@ -149,8 +47,8 @@ pub struct Machine<'a> {
     /// The id that the next menu or bridge call gets.
     request: u64,
     observed: bool,
-    work_left: usize,
-    pub events: Vec<Event>,
+    /// What the step has to report so far.
+    pub output: Output,
 }
 
 impl<'a> Machine<'a> {
@@ -161,15 +59,16 @@ impl<'a> Machine<'a> {
         request: u64,
         observed: bool,
     ) -> Self {
-        let work_left = MAX_STEP_WORK.saturating_add(program.size.saturating_mul(4));
         Self {
             program,
             world,
             plan,
             request,
             observed,
-            work_left,
-            events: Vec::with_capacity(32),
+            output: Output {
+                events: Vec::with_capacity(32),
+                ..Output::default()
+            },
         }
     }
 
@@ -181,8 +80,8 @@ impl<'a> Machine<'a> {
     /// Works through the plan.
     pub fn run(&mut self) -> Flow {
         while let Some(task) = self.plan.tasks.pop() {
-            self.work(1, None)?;
             self.perform(task)?;
+            self.count_command(None)?;
         }
         self.summarise_quests();
         Ok(())
@@ -210,7 +109,7 @@ impl<'a> Machine<'a> {
             Task::Close => self.plan.advancing = None,
             Task::Round(document) => self.round(document),
             Task::Start { document, from } => self.start_next(document, from),
-            Task::JudgeAll { document, from } => self.judge_next(document, from),
+            Task::JudgeAll { document, from } => return self.judge_all(document, from),
             Task::Judge {
                 quest,
                 objective,
@@ -227,14 +126,15 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    fn work(&mut self, amount: usize, site: Option<Site>) -> Flow {
-        let left = self.work_left.checked_sub(amount);
-        self.work_left = left.ok_or_else(|| {
-            self.error(
+    /// Charges for a command or a task, and halts a step that has done too much.
+    fn count_command(&self, site: Option<Site>) -> Flow {
+        self.world.meter.charge(meter::COMMAND);
+        if self.world.meter.has_run_out(self.program) {
+            return Err(self.error(
                 site,
                 "the story runs on and on without waiting for the reader",
-            )
-        })?;
+            ));
+        }
         Ok(())
     }
 
@@ -243,13 +143,14 @@ impl<'a> Machine<'a> {
     }
 
     fn record(&mut self, site: Site, kind: RecordKind) {
+        self.world.meter.charge(copied_bytes(&kind));
         let record = Record { site, kind };
         if let Some(document) = self.plan.advancing {
             self.plan
                 .journal
                 .push_back((self.plan.advances, document, record.clone()));
         }
-        self.events.push(Event::Record(record));
+        self.output.events.push(Event::Record(record));
     }
 
     fn summarise_quests(&mut self) {
@@ -261,7 +162,7 @@ impl<'a> Machine<'a> {
             .into_iter()
             .chunk_by(|(advance, document, _)| (*advance, *document))
         {
-            self.events.push(Event::Quest {
+            self.output.events.push(Event::Quest {
                 document,
                 records: records.map(|(.., record)| record).collect(),
             });
@@ -311,5 +212,36 @@ impl<'a> Machine<'a> {
             }),
             site,
         )
+    }
+}
+
+/// The length of the names that a record copies. Rendered text is charged for as it is made.
+fn copied_bytes(kind: &RecordKind) -> usize {
+    match kind {
+        RecordKind::Set { path: name, .. }
+        | RecordKind::Skipped(Skipped::Set(name))
+        | RecordKind::Accept { quest: name, .. }
+        | RecordKind::Quest { quest: name, .. } => name.len(),
+        RecordKind::Objective {
+            quest,
+            objective: other,
+            ..
+        }
+        | RecordKind::AcceptSpent {
+            quest,
+            parent: other,
+            ..
+        } => quest.len() + other.len(),
+        RecordKind::Assert { fact, .. }
+        | RecordKind::Retract { pattern: fact, .. }
+        | RecordKind::Skipped(Skipped::Assert(fact) | Skipped::Retract(fact)) => {
+            fact.relation.len()
+                + fact
+                    .args
+                    .iter()
+                    .map(|arg| size_of_val(arg) + arg.len())
+                    .sum::<usize>()
+        }
+        _ => 0,
     }
 }

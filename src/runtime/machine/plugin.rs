@@ -7,10 +7,10 @@ use itertools::Itertools;
 use super::walk::Walk;
 use super::{Flow, Machine, Stop, Task};
 use crate::bundle::{
-    BinaryOp, CommandKind, Effect, EffectSource, FieldType, Literal, Map, PluginCall, Raise, Text,
+    BinaryOp, CommandKind, Effect, EffectSource, Literal, Map, PluginCall, Raise, Text,
 };
 use crate::runtime::host::Changes;
-use crate::runtime::program::{Marker, Op, TARGET};
+use crate::runtime::program::{Op, PluginCode, TARGET};
 use crate::runtime::{Await, BridgeCall, Cause, PluginRecord, RecordKind, Site, Value};
 
 impl Machine<'_> {
@@ -19,9 +19,9 @@ impl Machine<'_> {
         &mut self,
         walk: &Walk,
         call: &PluginCall,
-        markers: &[Box<[Marker]>],
+        code: &PluginCode,
     ) -> Flow {
-        let record = self.describe_call(walk, call, markers)?;
+        let record = self.describe_call(walk, call, code)?;
         let blocks = call
             .results()
             .any(|(_, effect)| self.program.is_read(&effect.path));
@@ -68,11 +68,10 @@ impl Machine<'_> {
 
     /// Gives the waiting call its result, and then makes the host's own writes.
     pub fn answer_call(&mut self, result: &Map<Value>, changes: Changes) -> Flow {
-        let (mut walk, Op::Plugin(markers), CommandKind::Plugin(call)) = self.waiting_walk()?
-        else {
+        let (mut walk, Op::Plugin(code), CommandKind::Plugin(call)) = self.waiting_walk()? else {
             return Err(self.error(None, "no bridge call is waiting for a result"));
         };
-        let record = self.describe_call(&walk, call, markers)?;
+        let record = self.describe_call(&walk, call, code)?;
         self.finish_call(&walk, call, record, Some(result))?;
         self.apply(changes, Some(walk.site))?;
         walk.advance();
@@ -84,8 +83,11 @@ impl Machine<'_> {
         &self,
         walk: &Walk,
         call: &PluginCall,
-        markers: &[Box<[Marker]>],
+        code: &PluginCode,
     ) -> Flow<PluginRecord> {
+        self.world
+            .meter
+            .charge(code.size + call.fields.len() * size_of::<(Text, Literal)>());
         let mut attrs = call.fields.clone();
         for value in attrs
             .values_mut()
@@ -94,7 +96,7 @@ impl Machine<'_> {
             *value = Literal::Text(self.bind(walk, TARGET)?.into());
         }
         let mut texts = Map::new();
-        for ((name, localized), markers) in call.localized.iter().zip(markers) {
+        for ((name, localized), markers) in call.localized.iter().zip(&code.markers) {
             let Some(Literal::Text(source)) = call.fields.get(name) else {
                 continue;
             };
@@ -212,30 +214,4 @@ fn constant(literal: &Literal) -> Value {
     Value::from_scalar(literal).unwrap_or_else(|| {
         Value::Error("the effect's value is not a boolean, a number or text".into())
     })
-}
-
-impl PluginCall {
-    /// The effects that take a field of the bridge's result, each with its field.
-    pub(crate) fn results(&self) -> impl Iterator<Item = (&Text, &Effect)> {
-        self.effects.iter().filter_map(|effect| match &effect.from {
-            EffectSource::BridgeResult { bridge_result } => Some((bridge_result, effect)),
-            _ => None,
-        })
-    }
-}
-
-impl crate::runtime::program::Program {
-    /// The type of a result field: the bridge's own, else that of the path it lands on.
-    pub fn result_type(&self, tag: &str, field: &str, effect: &Effect) -> FieldType {
-        let declared = self
-            .bundle
-            .index
-            .bridge_results
-            .get(tag)
-            .and_then(|fields| fields.get(field))
-            .cloned();
-        declared
-            .or_else(|| self.path_type(self.path(&effect.path)?))
-            .unwrap_or(FieldType::String)
-    }
 }

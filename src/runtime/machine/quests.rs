@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::walk::Walk;
 use super::{Call, Flow, Machine, Task};
 use crate::bundle::{BinaryOp, Outcome, Text};
-use crate::runtime::program::{Condition, Objective, QuestId, Reward};
+use crate::runtime::program::{Condition, Objective, PathId, QuestId, Reward};
 use crate::runtime::{Cause, FailedBy, Grant, QuestStatus, RecordKind, Value};
 
 impl Machine<'_> {
@@ -17,7 +17,7 @@ impl Machine<'_> {
         self.scope(None).holds(&condition.node)
     }
 
-    fn is_set(&self, flag: usize) -> bool {
+    fn is_set(&self, flag: PathId) -> bool {
         self.world.is_true(self.program, flag)
     }
 
@@ -60,6 +60,7 @@ impl Machine<'_> {
         if !self.is_active(id) {
             return Ok(());
         }
+        self.world.meter.charge(quest.objectives.len());
         let is_due = |objective: &Objective| match &call {
             Some(call) => objective.is_judged_at(call.occasion, call.target.as_deref()),
             None => objective.on.is_none(),
@@ -168,11 +169,8 @@ impl Machine<'_> {
                     FailedBy::Fail
                 }),
             )
-        } else if if needs_all {
-            required().all(is_done)
-        } else {
-            required().any(is_done)
-        } {
+        } else if (needs_all && required().all(is_done)) || (!needs_all && required().any(is_done))
+        {
             self.finish(id, None)
         } else {
             Ok(())
@@ -226,7 +224,15 @@ impl Machine<'_> {
     ) -> Flow {
         let quest = &self.program.quests[id];
         let at_quest = Walk::new(quest.site.document, quest.site.command..quest.site.command);
-        for (index, Reward { declared, when }) in rewards.iter().enumerate() {
+        for (
+            index,
+            Reward {
+                declared,
+                when,
+                size,
+            },
+        ) in rewards.iter().enumerate()
+        {
             if declared.outcome != outcome || when.as_ref().is_some_and(|when| !self.holds(when)) {
                 continue;
             }
@@ -246,6 +252,9 @@ impl Machine<'_> {
                 }
                 credit => credit.map(|(path, value)| self.world.set(self.program, path, value)),
             };
+            self.world
+                .meter
+                .charge(size + quest.id.len() + objective.map_or(0, Text::len));
             let instance = self.world.instance(id);
             let grant = Arc::new(Grant {
                 quest: quest.id.clone(),
@@ -288,6 +297,7 @@ impl Machine<'_> {
             .iter()
             .flat_map(|&quest| &self.program.quests[quest].handlers);
         let bodies: Vec<_> = handlers
+            .inspect(|_| self.world.meter.charge(1))
             .filter(|handler| {
                 handler.event == event
                     && handler

@@ -1,17 +1,12 @@
-//! Raising an occasion: its gate, the choice of beats, their presentation and the quests' answer.
-
-use std::sync::Arc;
+//! Raising an occasion: its gate, the choice of beats and the quests' answer.
 
 use itertools::Itertools;
 
-use super::walk::Walk;
 use super::{Flow, Machine, Stop, Task};
-use crate::bundle::{BeatKind, Judge, Select, Text};
-use crate::runtime::program::{Condition, OccasionId, PathId, Period, Program, SeatId, UnitId};
-use crate::runtime::world::{Seam, SeatFilter, Spend, Standing};
-use crate::runtime::{
-    Event, Pick, Presentation, Raised, RecordKind, RejectCode, Site, Stage, Value,
-};
+use crate::bundle::{Judge, Select, Text};
+use crate::runtime::program::{Condition, OccasionId, PathId, Program, QuestId, SeatId};
+use crate::runtime::world::{Seam, SeatFilter, Standing};
+use crate::runtime::{Event, Pick, Raised, RejectCode, Site, Value};
 
 /// One raise of an occasion.
 #[derive(Clone, Default, PartialEq)]
@@ -42,8 +37,8 @@ impl Machine<'_> {
         }
     }
 
-    /// Ends what [`Self::announce`] began.
-    fn withdraw(&mut self, call: &Call) -> Vec<usize> {
+    /// Ends what [`Self::announce`] began, and returns the quests that listen for the raise.
+    fn withdraw(&mut self, call: &Call) -> Vec<QuestId> {
         self.plan
             .raising
             .retain(|raising| raising.occasion != call.occasion || raising.target != call.target);
@@ -222,10 +217,11 @@ impl Machine<'_> {
                     ids.take(20).format(", ")
                 )
             }
-            Some(Pick::Beat(id)) => match offered
-                .iter()
-                .find(|&&seat| Some(program.seats[seat].unit) == program.unit(id))
-            {
+            Some(Pick::Beat(id)) => match program.unit(id).and_then(|unit| {
+                offered
+                    .iter()
+                    .find(|&&seat| program.seats[seat].unit == unit)
+            }) {
                 Some(&seat) => return Ok(Some(seat)),
                 None => format!("the pick `{id}` is not eligible at `{occasion}` now"),
             },
@@ -253,87 +249,6 @@ impl Machine<'_> {
             target: call.target.clone(),
             eligible: eligible.collect(),
         };
-        self.events.push(Event::Raised(Box::new(raised)));
-    }
-
-    pub(super) fn present_seat(&mut self, call: &Call, seat: SeatId) {
-        let seat = &self.program.seats[seat];
-        self.present(seat.unit, seat.member.as_ref(), Some(call));
-    }
-
-    pub(super) fn present(&mut self, id: UnitId, member: Option<&Text>, call: Option<&Call>) {
-        let (program, unit) = (self.program, &self.program.units[id]);
-        if *self.world.stage != Stage::default() {
-            self.world.stage = Arc::default();
-        }
-        self.world.clock_advanced_by_beat = false;
-        self.events.push(Event::Presentation(Box::new(Presentation {
-            beat: unit.id.clone(),
-            document: unit.document,
-            kind: unit.kind,
-            occasion: call.map(|call| program.occasions[call.occasion].name.clone()),
-            target: call.and_then(|call| call.target.clone()),
-            member: member.filter(|_| unit.per_member).cloned(),
-            also: unit.also,
-        })));
-        let mut walk = Walk::new(unit.document, unit.body.clone());
-        (walk.unit, walk.member) = (Some(id), member.cloned());
-        walk.rereading = self.world.was_read(program, id, walk.member.as_deref());
-        if let Some(command) = unit.head {
-            let eligible = unit
-                .when
-                .as_ref()
-                .is_none_or(|when| self.scope(walk.member.as_deref()).holds(&when.node));
-            let head = match unit.kind {
-                BeatKind::Entry => RecordKind::Entry {
-                    first_read: !walk.rereading,
-                    eligible,
-                },
-                _ => RecordKind::Beat { eligible },
-            };
-            self.record(
-                Site {
-                    document: unit.document,
-                    command,
-                },
-                head,
-            );
-        }
-        self.world.enter_scene(program, Some(unit.document));
-        self.then([Task::Walk(walk)]);
-    }
-
-    pub(super) fn finish_presentation(
-        &mut self,
-        id: UnitId,
-        member: Option<&str>,
-        reason: Option<Text>,
-    ) {
-        let (program, unit) = (self.program, &self.program.units[id]);
-        self.events.push(Event::PresentationEnd {
-            beat: unit.id.clone(),
-            document: unit.document,
-            reason,
-        });
-        match unit.flags {
-            Some(flags) => flags
-                .into_iter()
-                .for_each(|flag| self.world.put(program, flag, Some(Value::Bool(true)))),
-            None => self.world.visit(program, id),
-        }
-        let presented = Spend {
-            run: true,
-            user: true,
-            season: matches!(unit.period, Period::Season(_)),
-            at: self.world.now(program),
-        };
-        self.world
-            .spend(program, id, member, |spend| *spend = presented);
-        self.then(
-            unit.advances
-                .filter(|_| self.world.trace.is_none())
-                .map(|_| Task::AdvanceBy(id)),
-        );
-        self.then([Task::Settle(0)]);
+        self.output.events.push(Event::Raised(Box::new(raised)));
     }
 }

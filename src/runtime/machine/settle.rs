@@ -2,7 +2,8 @@
 //!
 //! Only quests that something has stirred are looked at. The rest could not have moved.
 
-use imbl::OrdSet;
+use std::collections::BTreeSet;
+
 use itertools::Itertools;
 
 use super::{Call, Flow, Machine, Task};
@@ -56,7 +57,7 @@ impl Machine<'_> {
         let stale = &self.world.stale;
         [&stale.to_start, &stale.to_judge]
             .into_iter()
-            .filter_map(|quests| quests.get_next(&from))
+            .filter_map(|quests| quests.range(from..).next())
             .min()
             .copied()
     }
@@ -100,21 +101,21 @@ impl Machine<'_> {
         }
     }
 
-    pub(super) fn judge_next(&mut self, document: usize, from: QuestId) {
+    /// Judges one quest after another, until one of them has something to run.
+    pub(super) fn judge_all(&mut self, document: usize, mut from: QuestId) -> Flow {
         let end = self.program.documents[document].quests.end;
-        if let Some(quest) = take_next(&mut self.world.stale.to_judge, from, end) {
-            self.then([
-                Task::Judge {
-                    quest,
-                    objective: 0,
-                    call: None,
-                },
-                Task::JudgeAll {
-                    document,
-                    from: quest + 1,
-                },
-            ]);
+        let planned = self.plan.tasks.len();
+        while let Some(quest) = take_next(&mut self.world.stale.to_judge, from, end) {
+            from = quest + 1;
+            self.judge(quest, 0, None)?;
+            if self.plan.tasks.len() > planned {
+                self.plan
+                    .tasks
+                    .insert(planned, Task::JudgeAll { document, from });
+                break;
+            }
         }
+        Ok(())
     }
 
     /// Brings a world event or a raise to the quests that listen, one document at a time:
@@ -167,7 +168,6 @@ impl Machine<'_> {
     }
 }
 
-fn take_next(quests: &mut OrdSet<QuestId>, from: QuestId, end: QuestId) -> Option<QuestId> {
-    let next = *quests.get_next(&from).filter(|&&quest| quest < end)?;
-    quests.remove(&next)
+fn take_next(quests: &mut BTreeSet<QuestId>, from: QuestId, end: QuestId) -> Option<QuestId> {
+    quests.extract_if(from..end, |_| true).next()
 }

@@ -11,9 +11,6 @@ use crate::runtime::program::{Body, Marker, MatchCode, Op, UnitId};
 use crate::runtime::world::Filled;
 use crate::runtime::{Cause, RecordKind, Rendered, Site, Value};
 
-/// How many bytes of rendered text count as one unit of work.
-const BYTES_PER_WORK: usize = 256;
-
 /// A body part of the way through.
 #[derive(Clone, Default)]
 pub struct Walk {
@@ -118,7 +115,7 @@ impl<'a> Machine<'a> {
     /// Runs to the end of the body, or to an `::end`, whose reason it then returns.
     fn run_commands(&mut self, walk: &mut Walk) -> Flow<Option<Option<Text>>> {
         loop {
-            self.work(1, Some(walk.site))?;
+            self.count_command(Some(walk.site))?;
             match walk.visits.last() {
                 Some(visit) if visit.is_past_body(walk.site.command) => self.finish_hub_body(walk),
                 None if walk.site.command >= walk.end => return Ok(None),
@@ -161,19 +158,20 @@ impl<'a> Machine<'a> {
     fn act(&mut self, walk: &Walk, op: &Op, command: &CommandKind) -> Flow {
         let site = walk.site;
         match (op, command) {
-            (Op::Line, _) => self.record(site, RecordKind::Line(None)),
+            (Op::Line, CommandKind::Line(line)) => {
+                self.world.meter.charge(line.text.len());
+                self.record(site, RecordKind::Line(None));
+            }
             (Op::Template(markers), CommandKind::Line(line)) => self.say(walk, line, markers)?,
             (Op::Staging, _) => {
-                self.work(self.world.stage.actors.len() / 16, Some(site))?;
+                self.world.meter.charge(self.world.stage.actors.len());
                 Arc::make_mut(&mut self.world.stage).apply(command);
                 self.record(site, RecordKind::Staging);
             }
             (Op::Set { path, value }, CommandKind::Set(set)) => {
                 self.run_set(walk, set, *path, value)?
             }
-            (Op::Plugin(markers), CommandKind::Plugin(call)) => {
-                self.call_plugin(walk, call, markers)?
-            }
+            (Op::Plugin(code), CommandKind::Plugin(call)) => self.call_plugin(walk, call, code)?,
             (_, CommandKind::Assert(fact)) => self.run_assert(walk, fact, Cause::Command)?,
             (_, CommandKind::Retract(pattern)) => {
                 self.run_retract(walk, pattern, Cause::Command)?
@@ -196,7 +194,7 @@ impl<'a> Machine<'a> {
             self.scope(walk.member.as_deref())
                 .fill(&line.text, &details.placeholders, markers);
         self.require_bound(walk, &filled)?;
-        self.work(filled.text.len() / BYTES_PER_WORK, Some(walk.site))?;
+
         let mut locale_segments = Map::new();
         locale_segments.extend(
             details
@@ -209,7 +207,7 @@ impl<'a> Machine<'a> {
             texts: filled.translations(&details.texts),
             locale_segments,
             unresolved: filled.unresolved,
-            text: filled.text,
+            text: filled.into_text(),
         };
         self.record(walk.site, RecordKind::Line(Some(Box::new(rendered))));
         Ok(())

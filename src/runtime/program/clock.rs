@@ -2,7 +2,10 @@
 
 use super::{LoadError, OccasionId, PathId, Period, Program, canonical};
 use crate::bundle::{ProjectIndex, Text, Week};
-use crate::runtime::{ClockAt, Value};
+use crate::runtime::{AdvanceBy, ClockAt, Destination, Value};
+
+/// The most slots that one advance may pass.
+const MAX_ADVANCE_SLOTS: usize = 100_000;
 
 /// The story's clock.
 pub struct Clock {
@@ -149,6 +152,63 @@ impl Clock {
             Period::Week => week(a) == week(b),
             _ => a == b,
         }
+    }
+
+    /// Where an advance from `from` is to end, however far the clock goes.
+    pub fn destination(&self, from: ClockAt, by: &AdvanceBy) -> Result<ClockAt, String> {
+        let (weekday, slot) = match by {
+            AdvanceBy::Slot => return Ok(self.after(from, 1)),
+            AdvanceBy::Day => return Ok(self.after(from, self.slots_a_day() - from.slot)),
+            AdvanceBy::Slots(count) => {
+                let count = usize::try_from(*count)
+                    .ok()
+                    .filter(|count| (1..=MAX_ADVANCE_SLOTS).contains(count));
+                return Ok(self.after(
+                    from,
+                    count.ok_or(format!("the clock moves by 1 to {MAX_ADVANCE_SLOTS} slots"))?,
+                ));
+            }
+            AdvanceBy::To(Destination::Slot(slot)) => (None, Some(slot)),
+            AdvanceBy::To(Destination::Position {
+                weekday: None,
+                slot: None,
+            }) => return Err("`to` names no slot and no weekday".into()),
+            AdvanceBy::To(Destination::Position { weekday, slot }) => {
+                (weekday.as_ref(), slot.as_ref())
+            }
+        };
+        let slot = slot.map_or(Ok(0), |name| {
+            let known = self.slots.iter().position(|slot| slot == name);
+            known.ok_or_else(|| {
+                format!(
+                    "`{name}` is not one of the clock's slots: {}",
+                    self.slots.join(", ")
+                )
+            })
+        })?;
+        let weekday = weekday
+            .map(|name| {
+                self.weekday_named(name)
+                    .ok_or_else(|| format!("`{name}` is not one of the clock's weekdays"))
+            })
+            .transpose()?;
+        let mut ahead = (1..=MAX_ADVANCE_SLOTS).map(|count| self.after(from, count));
+        let found = ahead.find(|&at| {
+            at.slot == slot && weekday.is_none_or(|weekday| self.weekday(at) == Some(weekday))
+        });
+        found.ok_or_else(|| format!("that moment is more than {MAX_ADVANCE_SLOTS} slots away"))
+    }
+
+    fn weekday_named(&self, name: &str) -> Option<i64> {
+        let week = self.week.as_ref()?;
+        let labelled = week
+            .labels
+            .iter()
+            .position(|label| label == name)
+            .map(|index| index as i64);
+        labelled
+            .or_else(|| name.parse().ok())
+            .filter(|number| (0..week.length.into()).contains(number))
     }
 
     /// A position in words: `day 2 (Tue) night`.

@@ -6,22 +6,29 @@
 mod beats;
 mod clock;
 mod code;
+mod compiler;
 mod expr;
+mod linker;
 mod paths;
 mod quests;
+mod relations;
 mod rules;
 mod targets;
+mod units;
 
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-pub use beats::{Occasion, Period, Seat, Unit};
+pub use beats::{Occasion, Seat};
 pub use clock::Clock;
-pub use code::{Document, Marker, MatchCode, MenuCode, Op, OptionCode};
-pub use expr::{Arg, Compiler, Condition, Node, Query};
-pub use paths::{Path, TARGET, canonical, fit, reserved_default};
+pub use code::{Document, Marker, MatchCode, MenuCode, Op, OptionCode, PluginCode};
+pub use compiler::Compiler;
+pub use expr::{Arg, Condition, Node, Query};
+pub use paths::{Path, TARGET, canonical, fit, reserved_default, suits};
 pub use quests::{Body, Objective, Quest, Reward, Season};
-pub use rules::{Atom, Premise, Relation, Rule, Stratum, Term};
+pub use relations::Relation;
+pub use rules::{Atom, Premise, Rule, Stratum, Term};
+pub use units::{Period, Unit};
 
 use super::Site;
 use crate::bundle::{Bundle, Command, Position, Text};
@@ -76,6 +83,8 @@ pub struct Program {
     pub watched_scene_paths: Vec<PathId>,
     /// Every path that some expression or marker reads.
     pub read_paths: FxHashSet<PathId>,
+    /// How many reads its expressions make.
+    reads: usize,
     /// How many commands the story has.
     pub size: usize,
     sorted_paths: std::sync::OnceLock<Vec<PathId>>,
@@ -164,4 +173,8 @@ impl Program {
             watchers.push(watcher);
         }
     }
+}
+
+fn json_size(value: &impl serde::Serialize) -> usize {
+    serde_json::to_vec(value).map_or(0, |json| json.len())
 }

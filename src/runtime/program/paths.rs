@@ -156,6 +156,17 @@ pub fn fit(entry: &StateEntry, value: Value) -> Value {
     }
 }
 
+/// Whether a value is of the sort that its path holds: a boolean, a number or text.
+pub fn suits(entry: &StateEntry, value: &Value) -> bool {
+    match (entry.ty.as_str(), value) {
+        (_, Value::Unknown) => true,
+        ("bool", _) => matches!(value, Value::Bool(_)),
+        ("int" | "double", _) => matches!(value, Value::Int(_) | Value::Double(_)),
+        ("string" | "enum", _) => matches!(value, Value::Str(_)),
+        _ => true,
+    }
+}
+
 /// What a quest's or an entry's reserved path reads as before the engine writes it.
 pub fn reserved_default(name: &str) -> Option<Value> {
     let (root, rest) = name.split_once('.')?;

@@ -3,8 +3,11 @@
 use std::ops::Range;
 
 use compact_str::format_compact;
+use itertools::Itertools;
 
-use super::{Condition, LoadError, OccasionId, PathId, Program, QuestId, Source, Watcher, targets};
+use super::{
+    Condition, LoadError, OccasionId, PathId, Program, QuestId, Source, Watcher, json_size, targets,
+};
 use crate::bundle::{self, Artifact, Bundle, CommandKind, DocumentKind, Position, Text, Tier};
 use crate::runtime::Site;
 
@@ -38,6 +41,7 @@ impl Quest {
     }
 }
 
+/// An objective of a quest.
 pub struct Objective {
     pub id: Text,
     pub done_flag: PathId,
@@ -61,6 +65,7 @@ impl Objective {
     }
 }
 
+/// What a quest does at an event.
 pub struct Handler {
     pub event: Text,
     pub target: Option<Text>,
@@ -75,11 +80,15 @@ pub struct Body {
     pub commands: Range<usize>,
 }
 
+/// What a quest or an objective grants.
 pub struct Reward {
     pub declared: bundle::Reward,
     pub when: Option<Condition>,
+    /// About how many bytes its grant copies.
+    pub size: usize,
 }
 
+/// A window that opens whenever `live` turns true.
 pub struct Season {
     pub name: Text,
     pub live: Condition,
@@ -266,6 +275,7 @@ impl Program {
             Ok(Reward {
                 when: self.optional_condition(reward.when.as_ref(), None)?,
                 declared: reward.clone(),
+                size: json_size(reward),
             })
         };
         declared.iter().map(link).collect()
@@ -283,7 +293,6 @@ impl Program {
 
     /// The quests with a handler or an objective for this raise or event, in order.
     pub fn listening(&self, name: &str, target: Option<&str>) -> Vec<QuestId> {
-        use itertools::Itertools;
         let of = |target: Option<&str>| {
             self.listeners
                 .get(&(name.into(), target.map(Into::into)))

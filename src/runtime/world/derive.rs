@@ -5,6 +5,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::join::{Budget, Join, Overflow};
+use super::meter::ROW;
 use super::table::{Table, Tuple};
 use super::{Truth, World};
 use crate::runtime::program::{Program, RelationId, Rule, Stratum, StratumId};
@@ -79,17 +80,19 @@ impl World {
                     .filter(|&stratum| cached(stratum).is_none() && needed.insert(stratum)),
             );
         }
-        let mut budget = Budget::default();
-        let mut compute = |stratum: StratumId| {
+        let budget = Budget::default();
+        let compute = |stratum: StratumId| {
             let cache = &self.facts.derived[stratum];
             &**cache.current.get_or_init(|| {
-                Arc::new(self.derive(program, stratum, cache.previous.as_deref(), &mut budget))
+                Arc::new(self.derive(program, stratum, cache.previous.as_deref(), &budget))
             })
         };
         for stratum in needed {
             compute(stratum);
         }
-        compute(wanted)
+        let model = compute(wanted);
+        self.meter.charge(budget.work.reading());
+        model
     }
 
     fn derive(
@@ -97,9 +100,12 @@ impl World {
         program: &Program,
         id: StratumId,
         previous: Option<&Model>,
-        budget: &mut Budget,
+        budget: &Budget,
     ) -> Model {
         let stratum = &program.strata[id];
+        budget
+            .work
+            .charge((stratum.rules.len() + stratum.inputs.len()) * ROW);
         let scope = self.scope(program, None);
         let outside = || {
             stratum
@@ -177,7 +183,7 @@ struct Fixpoint<'a> {
     world: &'a World,
     id: StratumId,
     model: Model,
-    budget: &'a mut Budget,
+    budget: &'a Budget,
 }
 
 impl Fixpoint<'_> {
@@ -222,7 +228,7 @@ impl Fixpoint<'_> {
     }
 
     fn conclusions(
-        &mut self,
+        &self,
         rule: &Rule,
         order: &[usize],
         first: Option<&[Tuple]>,

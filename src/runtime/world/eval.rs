@@ -1,19 +1,16 @@
 //! Evaluates expressions in three-valued logic: what reads a path with no value is unknown.
 
 use std::cell::RefCell;
-use std::cmp::Ordering;
 
 use compact_str::{ToCompactString, format_compact};
 use itertools::Itertools;
 
 use super::World;
+use super::operators::{arithmetic, as_double, binary, error, logic, not, to_int};
 use super::table::{Pattern, Table};
 use crate::bundle::BinaryOp;
 use crate::runtime::Value;
 use crate::runtime::program::{Arg, Node, PathId, Program, Query, TARGET};
-
-/// The longest text, in bytes, that an expression may build.
-const MAX_TEXT_BYTES: usize = 1 << 16;
 
 /// Whether a condition holds. One that cannot be computed does not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,6 +45,14 @@ impl<'a> Scope<'a> {
     }
 
     pub fn truth(&self, node: &Node) -> Truth {
+        if self.world.meter.has_run_out(self.program) {
+            return Truth::False;
+        }
+        self.unmetered_truth(node)
+    }
+
+    /// For a result that is kept, and so must not depend on how much work came before.
+    pub(super) fn unmetered_truth(&self, node: &Node) -> Truth {
         match self.eval(node) {
             Value::Bool(true) => Truth::True,
             Value::Unknown => Truth::Unknown,
@@ -61,7 +66,7 @@ impl<'a> Scope<'a> {
 
     pub(super) fn all(&self, nodes: &[Node]) -> Truth {
         nodes.iter().fold(Truth::True, |so_far, node| {
-            match (so_far, self.truth(node)) {
+            match (so_far, self.unmetered_truth(node)) {
                 (Truth::False, _) | (_, Truth::False) => Truth::False,
                 (Truth::True, Truth::True) => Truth::True,
                 _ => Truth::Unknown,
@@ -88,6 +93,15 @@ impl<'a> Scope<'a> {
     }
 
     pub fn eval(&self, node: &Node) -> Value {
+        let value = self.compute(node);
+        self.world
+            .meter
+            .charge(1 + value.as_str().map_or(0, str::len));
+        value
+    }
+
+    fn compute(&self, node: &Node) -> Value {
+        let meter = &self.world.meter;
         match node {
             Node::Constant(value) => value.clone(),
             Node::Path(path) => self.read(*path),
@@ -134,20 +148,20 @@ impl<'a> Scope<'a> {
             }),
             Node::Visited(unit) => Value::Bool(self.world.history.visited.contains(unit)),
             Node::Holds(query) => self.query(query, Value::Bool(false), |table, pattern| {
-                Value::Bool(table.matching(pattern).next().is_some())
+                Value::Bool(table.matching(pattern, meter).next().is_some())
             }),
             Node::Count(query) => self.query(query, Value::Int(0), |table, pattern| {
                 Value::Int(if pattern.iter().all(Option::is_none) {
                     table.len()
                 } else {
-                    table.matching(pattern).count()
+                    table.matching(pattern, meter).count()
                 } as i64)
             }),
             Node::CountDistinct(query, column) => {
                 self.query(query, Value::Int(0), |table, pattern| {
                     Value::Int(
                         table
-                            .matching(pattern)
+                            .matching(pattern, meter)
                             .map(|tuple| tuple[*column])
                             .unique()
                             .count() as i64,
@@ -230,6 +244,9 @@ impl<'a> Scope<'a> {
         nothing: Value,
         ask: impl FnOnce(&Table, Pattern) -> Value,
     ) -> Value {
+        if self.world.meter.has_run_out(self.program) {
+            return error("the condition takes too much work");
+        }
         let mut pattern = Some(Pattern::new());
         for arg in &query.args {
             let column = match arg {
@@ -261,115 +278,5 @@ impl<'a> Scope<'a> {
                 )
             }),
         }
-    }
-}
-
-fn error(why: &str) -> Value {
-    Value::Error(why.into())
-}
-
-fn not(value: Value) -> Value {
-    match value {
-        Value::Bool(value) => Value::Bool(!value),
-        _ => error("`!` needs a boolean"),
-    }
-}
-
-/// `||` when `decisive` is true, else `&&`. A decisive side wins over an unknown or an error on the other.
-fn logic(decisive: bool, left: Value, right: impl FnOnce() -> Value) -> Value {
-    if left == Value::Bool(decisive) {
-        return left;
-    }
-    match (left, right()) {
-        (_, Value::Bool(right)) if right == decisive => Value::Bool(decisive),
-        (Value::Bool(_), Value::Bool(_)) => Value::Bool(!decisive),
-        (left, right) => undecided(left, right, "`&&` and `||` need booleans"),
-    }
-}
-
-/// The result of an operator whose operands it cannot use.
-fn undecided(left: Value, right: Value, otherwise: &str) -> Value {
-    match (left, right) {
-        (Value::Unknown, _) | (_, Value::Unknown) => Value::Unknown,
-        (failed @ Value::Error(_), _) | (_, failed @ Value::Error(_)) => failed,
-        _ => error(otherwise),
-    }
-}
-
-fn binary(op: BinaryOp, left: Value, right: Value) -> Value {
-    use BinaryOp::{Add, Div, Eq, Mul, Ne, Rem, Sub};
-    let order = match (&left, &right) {
-        _ if matches!(op, Add | Sub | Mul | Div | Rem) => return arithmetic(op, left, right),
-        (Value::Int(a), Value::Int(b)) => Some(a.cmp(b)),
-        (Value::Str(a), Value::Str(b)) => Some(a.cmp(b)),
-        (Value::Bool(a), Value::Bool(b)) => Some(a.cmp(b)),
-        (Value::Int(_) | Value::Double(_), Value::Int(_) | Value::Double(_)) => {
-            as_double(&left).partial_cmp(&as_double(&right))
-        }
-        (Value::Unknown | Value::Error(_), _) | (_, Value::Unknown | Value::Error(_)) => {
-            return undecided(left, right, "");
-        }
-        _ if matches!(op, Eq | Ne) => None,
-        _ => return error("these values cannot be compared"),
-    };
-    Value::Bool(order.map_or(op == Ne, |order| compare(op, order)))
-}
-
-/// Whether an ordering satisfies a comparison.
-pub(super) fn compare(op: BinaryOp, order: Ordering) -> bool {
-    match op {
-        BinaryOp::Eq => order.is_eq(),
-        BinaryOp::Ne => order.is_ne(),
-        BinaryOp::Lt => order.is_lt(),
-        BinaryOp::Le => order.is_le(),
-        BinaryOp::Gt => order.is_gt(),
-        BinaryOp::Ge => order.is_ge(),
-        _ => false,
-    }
-}
-
-/// `+`, `-`, `*`, `/` or `%`.
-pub fn arithmetic(op: BinaryOp, left: Value, right: Value) -> Value {
-    match (op, &left, &right, as_double(&left).zip(as_double(&right))) {
-        (_, &Value::Int(a), &Value::Int(b), _) => whole_arithmetic(op, a, b),
-        (BinaryOp::Add, _, _, Some((a, b))) => Value::Double(a + b),
-        (BinaryOp::Sub, _, _, Some((a, b))) => Value::Double(a - b),
-        (BinaryOp::Mul, _, _, Some((a, b))) => Value::Double(a * b),
-        (BinaryOp::Div, _, _, Some((a, b))) => Value::Double(a / b),
-        (BinaryOp::Add, Value::Str(a), Value::Str(b), _) if a.len() + b.len() <= MAX_TEXT_BYTES => {
-            Value::Str(format_compact!("{a}{b}"))
-        }
-        (BinaryOp::Add, Value::Str(_), Value::Str(_), _) => {
-            error(&format!("the text grows past {MAX_TEXT_BYTES} bytes"))
-        }
-        _ => undecided(left, right, "the operator does not apply to these values"),
-    }
-}
-
-fn whole_arithmetic(op: BinaryOp, a: i64, b: i64) -> Value {
-    let result = match op {
-        BinaryOp::Add => a.checked_add(b),
-        BinaryOp::Sub => a.checked_sub(b),
-        BinaryOp::Mul => a.checked_mul(b),
-        _ if b == 0 => return error("division by zero"),
-        BinaryOp::Div => a.checked_div(b),
-        _ => a.checked_rem(b),
-    };
-    result.map_or_else(|| error("integer overflow"), Value::Int)
-}
-
-fn as_double(value: &Value) -> Option<f64> {
-    match *value {
-        Value::Int(number) => Some(number as f64),
-        Value::Double(number) => Some(number),
-        _ => None,
-    }
-}
-
-fn to_int(value: Value) -> Value {
-    match value {
-        Value::Int(_) => value,
-        Value::Double(number) if number.abs() < i64::MAX as f64 => Value::Int(number as i64),
-        _ => error("`int` needs a number in its range"),
     }
 }

@@ -6,9 +6,9 @@ use imbl::Vector;
 use indexmap::IndexSet;
 use itertools::Itertools;
 
-use super::World;
 use super::derive::Cache;
 use super::table::{Pattern, Table, Tuple};
+use super::{World, meter};
 use crate::bundle::{Fact, Text};
 use crate::runtime::program::{Program, Relation, RelationId, Source, StratumId, Symbol};
 
@@ -137,7 +137,9 @@ impl World {
     }
 
     fn remove_matching(&mut self, program: &Program, relation: RelationId, pattern: Pattern) {
-        let gone: Vec<_> = self.facts.base[relation].matching(pattern).collect();
+        let gone: Vec<_> = self.facts.base[relation]
+            .matching(pattern, &self.meter)
+            .collect();
         for tuple in &gone {
             self.facts.base[relation].remove(tuple);
             self.toggle_digest((relation, tuple));
@@ -208,6 +210,7 @@ impl World {
             } else {
                 b
             };
+            self.meter.charge(table(smaller).len() * meter::ROW);
             table(smaller).iter().map(move |tuple| (a, b, tuple))
         });
         let (a, b, tuple) = asserted

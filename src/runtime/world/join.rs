@@ -1,22 +1,25 @@
 //! Runs one rule: finds every binding of its variables under which its premises hold.
 
+use std::cell::Cell;
+
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::eval::compare;
+use super::meter::{Meter, ROW};
+use super::operators::compare;
 use super::table::{Pattern, Table, Tuple};
 use crate::runtime::program::{Atom, Premise, RelationId, Rule, Symbol, Term};
 
 /// The most facts that one query may have the rules derive.
 const MAX_DERIVED_FACTS: usize = 1_000_000;
 /// The most facts that they may try in doing so.
-const MAX_JOIN_STEPS: usize = 20_000_000;
+const MAX_JOIN_STEPS: usize = 10_000_000;
 
 /// The work that a derivation has done.
 #[derive(Default)]
 pub struct Budget {
-    facts: usize,
-    steps: usize,
+    facts: Cell<usize>,
+    pub work: Meter,
 }
 
 /// The rules ran past a limit.
@@ -24,11 +27,11 @@ pub struct Overflow(pub String);
 
 impl Budget {
     fn check(&self) -> Result<(), Overflow> {
-        if self.facts > MAX_DERIVED_FACTS {
+        if self.facts.get() > MAX_DERIVED_FACTS {
             Err(Overflow(format!(
                 "the rules derive more than {MAX_DERIVED_FACTS} facts"
             )))
-        } else if self.steps > MAX_JOIN_STEPS {
+        } else if self.work.reading() > MAX_JOIN_STEPS * ROW {
             Err(Overflow(format!(
                 "the rules take more than {MAX_JOIN_STEPS} steps"
             )))
@@ -41,7 +44,7 @@ impl Budget {
 pub struct Join<'a, 't> {
     rule: &'a Rule,
     table: &'a dyn Fn(RelationId) -> &'t Table,
-    budget: &'a mut Budget,
+    budget: &'t Budget,
     bindings: Pattern,
     concluded: IndexSet<Tuple, FxBuildHasher>,
 }
@@ -50,7 +53,7 @@ impl<'a, 't> Join<'a, 't> {
     pub fn new(
         rule: &'a Rule,
         table: &'a dyn Fn(RelationId) -> &'t Table,
-        budget: &'a mut Budget,
+        budget: &'t Budget,
     ) -> Self {
         Self {
             rule,
@@ -68,6 +71,7 @@ impl<'a, 't> Join<'a, 't> {
             (Some(tuples), [lead, rest @ ..])
                 if let Premise::Holds(atom) = &rule.premises[*lead] =>
             {
+                self.budget.work.charge(tuples.len() * ROW);
                 self.each(atom, tuples.iter().cloned(), |join| join.solve(rest))?;
             }
             _ => self.solve(order)?,
@@ -87,7 +91,7 @@ impl<'a, 't> Join<'a, 't> {
     }
 
     fn matching(&self, atom: &Atom) -> impl Iterator<Item = Tuple> + use<'t> {
-        (self.table)(atom.relation).matching(self.values(&atom.terms))
+        (self.table)(atom.relation).matching(self.values(&atom.terms), &self.budget.work)
     }
 
     /// Binds a term, or checks it against what it is already bound to.
@@ -107,7 +111,6 @@ impl<'a, 't> Join<'a, 't> {
     ) -> Result<(), Overflow> {
         let before = self.bindings.clone();
         for tuple in tuples {
-            self.budget.steps += 1;
             self.budget.check()?;
             if atom
                 .terms
@@ -173,7 +176,9 @@ impl<'a, 't> Join<'a, 't> {
             && !(self.table)(head.relation).contains(&tuple)
             && self.concluded.insert(tuple)
         {
-            self.budget.facts += 1;
+            // A table keeps each fact once for each of its columns.
+            self.budget.work.charge(head.terms.len().pow(2) * ROW);
+            self.budget.facts.update(|facts| facts + 1);
         }
     }
 }

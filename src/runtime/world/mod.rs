@@ -3,27 +3,34 @@
 //! Every change goes through a method that tells the [`Watcher`]s of what changed, so that
 //! quests, latches and derived facts are looked at again only when they could have moved.
 
-mod beats;
 mod derive;
 mod eval;
 mod facts;
 mod format;
+mod history;
 mod join;
+pub mod meter;
+mod operators;
 mod render;
 mod resets;
+mod standing;
 mod table;
 
+use std::collections::BTreeSet;
 use std::hash::{BuildHasher, Hash};
 use std::sync::Arc;
 
 use imbl::{OrdMap, OrdSet};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-pub use beats::{History, Seam, SeatFilter, Spend, Standing};
-pub use eval::{Scope, Truth, arithmetic};
+pub use eval::{Scope, Truth};
 pub use facts::{Facts, spell};
+pub use history::{History, Spend};
+pub use operators::arithmetic;
 pub use render::Filled;
+pub use standing::{Seam, SeatFilter, Standing};
 
+use self::meter::Meter;
 use super::program::{Objective, PathId, Program, QuestId, Source, UnitId, Watcher, fit};
 use super::{ClockAt, QuestStatus, Stage, Trace, Value};
 
@@ -50,6 +57,7 @@ pub struct World {
     pub stage: Arc<Stage>,
     pub clock_advanced_by_beat: bool,
     pub trace: Option<Arc<Trace>>,
+    pub meter: Meter,
     digest: u64,
 }
 
@@ -61,16 +69,16 @@ pub struct Scene {
     digest: u64,
 }
 
-/// What must be looked at again, because something it reads has changed.
+/// What must be looked at again, because something it reads has changed. It is empty at rest.
 #[derive(Clone, Default)]
 pub struct Stale {
     /// Quests that have not started.
-    pub to_start: OrdSet<QuestId>,
+    pub to_start: BTreeSet<QuestId>,
     /// Active quests.
-    pub to_judge: OrdSet<QuestId>,
-    pub rearms: OrdSet<QuestId>,
-    pub latches: OrdSet<UnitId>,
-    pub exclusions: OrdSet<usize>,
+    pub to_judge: BTreeSet<QuestId>,
+    pub rearms: BTreeSet<QuestId>,
+    pub latches: BTreeSet<UnitId>,
+    pub exclusions: BTreeSet<usize>,
 }
 
 impl World {
@@ -248,6 +256,7 @@ impl World {
         let mut sources: smallvec::SmallVec<[Source; 4]> = smallvec::smallvec![source];
         while let Some(source) = sources.pop() {
             for &watcher in program.watchers.get(&source).into_iter().flatten() {
+                self.meter.charge(meter::ROW);
                 match watcher {
                     Watcher::Stratum(stratum) if forgotten.insert(stratum) => {
                         self.facts.forget(stratum);
@@ -282,7 +291,7 @@ impl World {
         match self.status(program, quest) {
             QuestStatus::Unset => self.stale.to_start.insert(quest),
             QuestStatus::Active => self.stale.to_judge.insert(quest),
-            QuestStatus::Complete | QuestStatus::Failed => None,
+            QuestStatus::Complete | QuestStatus::Failed => false,
         };
     }
 

@@ -9,7 +9,6 @@ use crate::runtime::Value;
 use crate::runtime::program::{Marker, Node};
 
 /// A source text rendered, with the value of each marker kept for its other forms.
-#[derive(Default)]
 pub struct Filled<'a> {
     pub text: Text,
     /// A marker had no value and stands as written.
@@ -17,19 +16,26 @@ pub struct Filled<'a> {
     /// The marker that reads a payload field or a target which this raise does not have.
     pub unbound: Option<&'a Node>,
     values: SmallVec<[(&'a str, Text); 2]>,
+    scope: Scope<'a>,
 }
 
-impl Scope<'_> {
+impl<'a> Scope<'a> {
     /// Renders a text whose markers are `placeholders`, in order.
-    pub fn fill<'a>(
+    pub fn fill(
         &self,
         text: &'a Text,
         placeholders: &[Placeholder],
         markers: &'a [Marker],
     ) -> Filled<'a> {
-        let mut filled = Filled::default();
+        let mut filled = Filled {
+            text: Text::default(),
+            unresolved: false,
+            unbound: None,
+            values: SmallVec::new(),
+            scope: *self,
+        };
         let mut remaining = placeholders.iter().zip(markers);
-        filled.text = substitute(text, |referent| {
+        filled.text = self.substitute(text, |referent| {
             let (placeholder, marker) = remaining.next()?;
             let node = marker.value.as_ref()?;
             let value = self.eval(node);
@@ -50,6 +56,51 @@ impl Scope<'_> {
         filled
     }
 
+    /// Replaces each marker for which `value` has something, and decodes escapes.
+    ///
+    /// Before `{{`, two backslashes stand for one, and an odd one out makes the braces plain text.
+    fn substitute<'t>(
+        &self,
+        text: &'t Text,
+        mut value: impl FnMut(&'t str) -> Option<Text>,
+    ) -> Text {
+        let meter = &self.world.meter;
+        meter.charge(text.len());
+        let Some(mut opening) = split_at_pair(text, b'{') else {
+            return text.clone();
+        };
+        let mut out = Text::with_capacity(text.len());
+        let mut closable = true;
+        loop {
+            let (before, mut rest) = opening;
+            let plain = before.trim_end_matches('\\');
+            let backslashes = before.len() - plain.len();
+            out.push_str(plain);
+            (0..backslashes / 2).for_each(|_| out.push('\\'));
+            let opens = closable && backslashes % 2 == 0;
+            if let Some((inner, after)) = opens.then(|| split_at_pair(rest, b'}')).flatten() {
+                match (!meter.has_run_out(self.program))
+                    .then(|| value(inner.trim()))
+                    .flatten()
+                {
+                    Some(value) => {
+                        meter.charge(value.len());
+                        out.push_str(&value);
+                    }
+                    None => out.extend(["{{", inner, "}}"]),
+                }
+                rest = after;
+            } else {
+                closable &= !opens;
+                out.push_str("{{");
+            }
+            match split_at_pair(rest, b'{') {
+                Some(next) => opening = next,
+                None => return out + rest,
+            }
+        }
+    }
+
     fn reads_the_raise(&self, node: &Node) -> bool {
         match node {
             Node::Path(path) => self.program.paths[*path].name.starts_with("occasion."),
@@ -58,12 +109,7 @@ impl Scope<'_> {
         }
     }
 
-    fn label<'a>(
-        &'a self,
-        member: &str,
-        placeholder: &Placeholder,
-        marker: &'a Marker,
-    ) -> Label<'a> {
+    fn label(&self, member: &str, placeholder: &Placeholder, marker: &'a Marker) -> Label<'a> {
         let index = &self.program.bundle.index;
         match (&placeholder.value, &marker.labels) {
             (PlaceholderValue::OccasionTarget { entity_kind }, _) => {
@@ -85,9 +131,14 @@ impl Scope<'_> {
 }
 
 impl Filled<'_> {
+    pub fn into_text(self) -> Text {
+        self.text
+    }
+
     /// Renders another form of the text, in which the markers may stand in any order.
     fn again(&self, text: &Text) -> Text {
-        substitute(text, |wanted| {
+        self.scope.substitute(text, |wanted| {
+            self.scope.world.meter.charge(self.values.len());
             self.values
                 .iter()
                 .find(|(referent, _)| *referent == wanted)
@@ -101,52 +152,31 @@ impl Filled<'_> {
         }
         texts
             .iter()
+            .inspect(|(locale, _)| {
+                self.scope
+                    .world
+                    .meter
+                    .charge(2 * size_of::<Text>() + locale.len())
+            })
             .map(|(locale, text)| (locale.clone(), self.again(text)))
             .collect()
     }
 
     pub fn segments(&self, segments: &[Segment]) -> Vec<Segment> {
+        self.scope.world.meter.charge(size_of_val(segments));
         let mut segments = segments.to_vec();
         for segment in &mut segments {
-            if let Segment::Run { text, .. } = segment {
+            if let Segment::Run { text, styles, .. } = segment {
+                self.scope.world.meter.charge(
+                    styles
+                        .iter()
+                        .map(|style| size_of::<Text>() + style.len())
+                        .sum(),
+                );
                 *text = self.again(text);
             }
         }
         segments
-    }
-}
-
-/// Replaces each marker for which `value` has something, and decodes escapes.
-///
-/// Before `{{`, two backslashes stand for one, and an odd one out makes the braces plain text.
-fn substitute<'a>(text: &'a Text, mut value: impl FnMut(&'a str) -> Option<Text>) -> Text {
-    let Some(mut split) = split_at_pair(text, b'{') else {
-        return text.clone();
-    };
-    let mut out = Text::with_capacity(text.len());
-    loop {
-        let (before, mut rest) = split;
-        let plain = before.trim_end_matches('\\');
-        let backslashes = before.len() - plain.len();
-        out.push_str(plain);
-        out.extend(std::iter::repeat_n('\\', backslashes / 2));
-        match (backslashes % 2 == 0)
-            .then(|| split_at_pair(rest, b'}'))
-            .flatten()
-        {
-            Some((inner, after)) => {
-                match value(inner.trim()) {
-                    Some(value) => out.push_str(&value),
-                    None => out.extend(["{{", inner, "}}"]),
-                }
-                rest = after;
-            }
-            None => out.push_str("{{"),
-        }
-        match split_at_pair(rest, b'{') {
-            Some(next) => split = next,
-            None => return out + rest,
-        }
     }
 }
 

@@ -33,9 +33,8 @@ impl World {
         self.forget_spends(program, |_, spend| {
             (spend.run, spend.at) = (false, spend.at.filter(|_| restarted.is_none()))
         });
-        self.forget_latches(program, |period| match period {
-            Period::Day | Period::Slot | Period::Week => restarted.is_some(),
-            period => period == Period::Run,
+        self.forget_latches(program, |period| {
+            period == Period::Run || (period.follows_clock() && restarted.is_some())
         });
         self.accepts = std::mem::take(&mut self.next_run_accepts);
         self.stir_everything(program);
@@ -76,6 +75,9 @@ impl World {
     fn open_season(&mut self, program: &Program, id: usize) -> Vec<QuestId> {
         let name = &program.seasons[id].name;
         let tier = Tier::Season(name.clone());
+        let looked_at =
+            program.paths.len() + program.quests.len() + program.bundle.index.seed_facts.len();
+        self.meter.charge(looked_at + self.history.latches.len());
         self.reset_paths(
             program,
             &format!("season.{name}."),

@@ -4,6 +4,7 @@ use imbl::OrdSet;
 use imbl::ordset::DiffItem;
 use smallvec::SmallVec;
 
+use super::meter::{Meter, ROW};
 use crate::runtime::program::Symbol;
 
 /// The arguments of a fact.
@@ -57,7 +58,11 @@ impl Table {
     }
 
     /// The tuples that fit a pattern.
-    pub fn matching(&self, pattern: Pattern) -> impl Iterator<Item = Tuple> {
+    pub fn matching<'a>(
+        &'a self,
+        pattern: Pattern,
+        meter: &'a Meter,
+    ) -> impl Iterator<Item = Tuple> + use<'a> {
         let arity = pattern.len();
         let lead = |turn: usize| {
             pattern
@@ -75,6 +80,7 @@ impl Table {
             (arity == self.arity).then(|| self.rotations[turn].range::<_, Tuple>(prefix.clone()..));
         (rows.into_iter().flatten())
             .take_while(move |row| row.starts_with(&prefix))
+            .inspect(|_| meter.charge(ROW))
             .map(move |row| rotated(row, arity - turn))
             .filter(move |row| {
                 row.iter()

@@ -1,125 +1,46 @@
-//! Turns a snapshot back into a state.
+//! Builds a world from a saved one.
 
 use std::sync::Arc;
 
-use super::program::{PathId, Program, QuestId, Spender, UnitId};
-use super::renames::Renames;
-use super::save::MEMBER_MARK;
-use super::world::{Spend, World};
-use super::{
-    Answer, Await, Continuation, EVENT_VERSION, Input, QuestStatus, RejectCode, Rejected, Runtime,
-    SavedWorld, Snapshot, State, Value,
-};
+use super::MEMBER_MARK;
 use crate::bundle::{Fact, FieldType, Text};
+use crate::runtime::program::{PathId, Program, QuestId, Spender, UnitId, suits};
+use crate::runtime::renames::Renames;
+use crate::runtime::world::{Spend, World};
+use crate::runtime::{QuestStatus, Runtime, SavedWorld, Value};
 
-impl Runtime {
-    /// The state that a snapshot of this very story was taken from.
-    pub fn restore(&self, snapshot: &Snapshot) -> Result<State, Rejected> {
-        check_version(snapshot)?;
-        if snapshot.project != self.fingerprint() {
-            return Err(RejectCode::SnapshotProject.because(
-                "the snapshot belongs to another story, or to another version of this one",
-            ));
-        }
-        let saved = snapshot
-            .continuation
-            .as_ref()
-            .map_or(&snapshot.world, |continuation| &continuation.before);
-        let (world, misfit) = Reader::new(self, Renames::default()).read(saved);
-        if let Some(misfit) = misfit {
-            return Err(damaged(&format!("`{misfit}` does not fit the story")));
-        }
-        let mut state = State::new(world);
-        state.request = snapshot.request;
-        match (&snapshot.continuation, &snapshot.waiting) {
-            (Some(continuation), _) => self.replay(&mut state, continuation)?,
-            (None, Await::Halted(_)) => state.waiting = snapshot.waiting.clone(),
-            (None, _) => state.waiting = self.at_rest(&state),
-        }
-        if state.waiting != snapshot.waiting {
-            return Err(damaged("it does not lead to where it says the story waits"));
-        }
-        Ok(state)
-    }
-
-    /// Takes what still fits from a snapshot of another version of the story, following its
-    /// ledger of renames. The state is at rest; a suspended input is dropped.
-    pub fn adopt(&self, snapshot: &Snapshot) -> Result<State, Rejected> {
-        check_version(snapshot)?;
-        let mut state = State::new(
-            Reader::new(self, Renames::of(&self.program))
-                .read(&snapshot.world)
-                .0,
-        );
-        state.request = snapshot.request;
-        state.waiting = self.at_rest(&state);
-        Ok(state)
-    }
-
-    fn replay(&self, state: &mut State, continuation: &Continuation) -> Result<(), Rejected> {
-        let earlier = state
-            .request
-            .checked_sub(continuation.answers.len() as u64 + 1);
-        state.request = earlier.ok_or_else(|| damaged("it has more answers than requests"))?;
-        let step = |state: &mut State, input: &Input| {
-            self.step(state, input)
-                .map(drop)
-                .map_err(|rejected| damaged(&rejected.message))
-        };
-        step(state, &continuation.input)?;
-        continuation.answers.iter().try_for_each(|answer| {
-            let request = state.request;
-            let input = match answer.clone() {
-                Answer::Choice { option, .. } => Input::Choose { request, option },
-                Answer::Bridge { fields, writes, .. } => Input::BridgeResult {
-                    request,
-                    fields,
-                    writes: *writes,
-                },
-            };
-            step(state, &input)
-        })
-    }
-}
-
-fn check_version(snapshot: &Snapshot) -> Result<(), Rejected> {
-    let version = &snapshot.snapshot_version;
-    if version
-        .split('.')
-        .take(2)
-        .eq(EVENT_VERSION.split('.').take(2))
-    {
-        return Ok(());
-    }
-    Err(RejectCode::SnapshotVersion.because(format!(
-        "the snapshot is for Lute {version}, and this player reads {EVENT_VERSION}"
-    )))
-}
-
-fn damaged(problem: &str) -> Rejected {
-    RejectCode::Input.because(format!("the snapshot is damaged: {problem}"))
-}
-
-/// Builds a world from a saved one, leaving out whatever does not fit.
-struct Reader<'a> {
+/// Reads a saved world, leaving out whatever does not fit.
+pub struct Reader<'a> {
     program: &'a Program,
     renames: Renames<'a>,
+    /// The story has been edited, so a member may have gone from its enum or kind.
+    edited: bool,
     world: World,
     /// The first name that was left out.
     misfit: Option<Text>,
 }
 
 impl<'a> Reader<'a> {
-    fn new(runtime: &'a Runtime, renames: Renames<'a>) -> Self {
+    pub fn of_this_version(runtime: &'a Runtime) -> Self {
         Self {
             program: &runtime.program,
-            renames,
+            renames: Renames::default(),
+            edited: false,
             world: runtime.initial.clone(),
             misfit: None,
         }
     }
 
-    fn read(mut self, saved: &SavedWorld) -> (World, Option<Text>) {
+    pub fn of_another_version(runtime: &'a Runtime) -> Self {
+        Self {
+            renames: Renames::of(&runtime.program),
+            edited: true,
+            ..Self::of_this_version(runtime)
+        }
+    }
+
+    /// The world, and the first name that was left out of it.
+    pub fn read(mut self, saved: &SavedWorld) -> (World, Option<Text>) {
         self.values(saved);
         self.facts(saved);
         self.quests(saved);
@@ -180,18 +101,29 @@ impl<'a> Reader<'a> {
     }
 
     fn fitting(&self, path: PathId, value: &Value) -> Option<Value> {
-        let fits = match (self.program.path_type(path), value) {
-            (Some(FieldType::Double), Value::Str(unbounded)) => {
-                return unbounded.parse().ok().map(Value::Double);
+        let declared = &self.program.paths[path];
+        let entry = declared.declared.as_deref();
+        let value = match value {
+            Value::Str(unbounded)
+                if entry.is_some_and(|entry| matches!(entry.ty.as_str(), "int" | "double")) =>
+            {
+                Value::Double(
+                    unbounded
+                        .parse()
+                        .ok()
+                        .filter(|number: &f64| !number.is_finite())?,
+                )
             }
-            (Some(FieldType::Enum(members)), Value::Str(member)) => members.contains(member),
-            (Some(FieldType::Int | FieldType::Double), Value::Int(_) | Value::Double(_)) => true,
-            (Some(FieldType::Bool), Value::Bool(_))
-            | (Some(FieldType::String), Value::Str(_))
-            | (None, _) => true,
-            _ => false,
+            Value::Str(member)
+                if self.edited
+                    && let Some(FieldType::Enum(members)) = self.program.path_type(path) =>
+            {
+                members.contains(member).then(|| value.clone())?
+            }
+            Value::Error(_) => return None,
+            _ => value.clone(),
         };
-        (fits && !self.program.paths[path].in_scene).then(|| value.clone())
+        (!declared.in_scene && entry.is_none_or(|entry| suits(entry, &value))).then_some(value)
     }
 
     fn facts(&mut self, saved: &SavedWorld) {
@@ -209,7 +141,9 @@ impl<'a> Reader<'a> {
                     .relation_of(&fact)
                     .ok()
                     .filter(|&relation| !reader.program.relations[relation].is_kind)?;
-                reader.program.check_members(relation, args).ok()?;
+                if reader.edited {
+                    reader.program.check_members(relation, args).ok()?;
+                }
                 reader.world.assert(reader.program, relation, args);
                 Some(())
             },

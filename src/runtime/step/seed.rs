@@ -2,16 +2,15 @@
 
 use std::sync::Arc;
 
-use super::host::{Change, Checked, Writer};
-use super::program::{Program, UnitId};
-use super::renames::Renames;
-use super::step::bad_input;
-use super::world::{World, arithmetic};
-use super::{
+use crate::bundle::{BinaryOp, Text};
+use crate::runtime::host::{Change, Checked, Writer, bad_input};
+use crate::runtime::program::{Program, UnitId};
+use crate::runtime::renames::Renames;
+use crate::runtime::world::{World, arithmetic};
+use crate::runtime::{
     ByTier, Input, Output, Rejected, Runtime, Seed, SeedSave, State, StateWrite, Trace, Value,
     Writes,
 };
-use crate::bundle::{BinaryOp, Text};
 
 impl Runtime {
     /// Starts a playthrough and settles its quests.
@@ -74,6 +73,9 @@ fn sow(program: &Program, world: &mut World, seed: &Seed, writer: Writer) -> Che
                 amount,
             ),
         };
+        if let Value::Error(why) = value {
+            return Err(format!("`{}` cannot be written: {why}", write.path));
+        }
         world.set(program, path, value);
     }
     for fact in &seed.facts {

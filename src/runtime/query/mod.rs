@@ -1,9 +1,12 @@
-//! Questions about a state's values, facts, quests and clock. None of them changes it.
+//! Questions about a state, none of which changes it. Here: its values, facts, quests and clock.
 
-use super::host::unknown;
+mod selection;
+mod verdict;
+
+use super::host::{bad_input, unknown};
 use super::program::{Compiler, canonical, reserved_default};
-use super::save::{statuses, values};
-use super::step::bad_input;
+use super::snapshot::{statuses, values};
+
 use super::world::spell;
 use super::{
     ClockAt, ClockView, Evaluation, Input, ObjectiveView, QuestStatus, QuestView, Record,

@@ -1,17 +1,15 @@
-//! Writes a state as a snapshot, in which everything goes by its name.
+//! Writes a state as a snapshot.
 
 use compact_str::format_compact;
 
-use super::program::{Program, Spender};
-use super::world::{Spend, World};
-use super::{
+use super::MEMBER_MARK;
+use crate::bundle::{Map, Text};
+use crate::runtime::program::{Program, Spender};
+use crate::runtime::world::{Spend, World};
+use crate::runtime::{
     Continuation, EVENT_VERSION, QuestStatus, Runtime, SavedCadence, SavedWorld, Snapshot, Stage,
     State, Value,
 };
-use crate::bundle::{Map, Text};
-
-/// Stands between a beat's id and its member in the name of a spend.
-pub(super) const MEMBER_MARK: char = '@';
 
 impl Runtime {
     /// The state as Lute's snapshot schema shapes it.
@@ -39,7 +37,7 @@ impl Runtime {
 }
 
 /// Every lasting path that has a value. The `clock.*` paths are among them.
-pub(super) fn values(program: &Program, world: &World) -> Map<Value> {
+pub fn values(program: &Program, world: &World) -> Map<Value> {
     world
         .values
         .iter()
@@ -47,7 +45,7 @@ pub(super) fn values(program: &Program, world: &World) -> Map<Value> {
         .collect()
 }
 
-pub(super) fn statuses(program: &Program, world: &World) -> Map<QuestStatus> {
+pub fn statuses(program: &Program, world: &World) -> Map<QuestStatus> {
     program
         .quests
         .keys()
