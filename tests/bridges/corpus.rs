@@ -37,3 +37,24 @@ fn flow_and_text_asks_again_after_a_failure_and_captions_its_banner() {
         ],
     );
 }
+
+#[test]
+#[ignore = "needs LUTE_CORPUS"]
+fn lantern_academy_asks_for_a_gift_and_for_the_result_of_its_exam() {
+    // The 1 answers a choice or a form; at idle it opens a list, which is left again.
+    let days = "let time|1|cancel|".repeat(40);
+    let transcript = read(
+        "games/lantern-academy",
+        &format!("new|1|gift|gift nana|1|{days}"),
+    );
+    assert_in_order(
+        &transcript,
+        &[
+            "Hearts (a whole number)",
+            "For the window?",
+            "Exam: history",
+            "Grade",
+            "The End",
+        ],
+    );
+}

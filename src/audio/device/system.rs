@@ -1,12 +1,24 @@
 //! Plays through cpal: Core Audio on macOS, WASAPI on Windows, ALSA on Linux.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::thread;
+use std::time::Duration;
+
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
-use cpal::{ErrorKind, FromSample, SampleFormat, SizedSample};
+use cpal::{BufferSize, ErrorKind, FromSample, SampleFormat, SizedSample, SupportedBufferSize};
 
 use super::{Alarm, Device, DeviceError, Feed};
 
 /// What to try when no device opens.
 pub const ADVICE: &str = "connect an output and make it the default in the system's sound settings";
+
+/// ALSA's plugin for PulseAudio fails until the server first reports its timing, and cpal tries
+/// again at once. So such failures are waited out, this long each and this many in a row.
+const HICCUP_PAUSE: Duration = Duration::from_millis(10);
+const MAX_HICCUPS: u32 = 300;
+/// ALSA's own choice is about 10 ms, which crackles on a busy machine.
+const ALSA_PERIOD_MS: u32 = 30;
 
 impl From<cpal::Error> for DeviceError {
     fn from(error: cpal::Error) -> Self {
@@ -47,7 +59,10 @@ impl System {
     {
         let channels = self.config.channels();
         let mut mix = Vec::new();
+        let hiccups = Arc::new(AtomicU32::new(0));
+        let hiccups_since_pull = hiccups.clone();
         let pull = move |out: &mut [T], _: &cpal::OutputCallbackInfo| {
+            hiccups_since_pull.store(0, Ordering::Relaxed);
             if mix.is_empty() {
                 keep_alsa_off_the_screen();
             }
@@ -59,11 +74,30 @@ impl System {
         };
         let on_error = move |error: cpal::Error| match error.kind() {
             ErrorKind::Xrun | ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied => {}
+            ErrorKind::BackendError if hiccups.fetch_add(1, Ordering::Relaxed) < MAX_HICCUPS => {
+                thread::sleep(HICCUP_PAUSE);
+            }
             _ => alarm(error.into()),
+        };
+        let config = cpal::StreamConfig {
+            buffer_size: self.buffer_size(),
+            ..self.config.config()
         };
         Ok(self
             .device
-            .build_output_stream(self.config.config(), pull, on_error, None)?)
+            .build_output_stream(config, pull, on_error, None)?)
+    }
+
+    fn buffer_size(&self) -> BufferSize {
+        let frames = self.config.sample_rate() / 1000 * ALSA_PERIOD_MS;
+        match *self.config.buffer_size() {
+            SupportedBufferSize::Range { min, max }
+                if cfg!(target_os = "linux") && (min..=max).contains(&frames) =>
+            {
+                BufferSize::Fixed(frames)
+            }
+            _ => BufferSize::Default,
+        }
     }
 }
 

@@ -95,7 +95,11 @@ fn auto_mode_waits_for_the_voice() {
     reader.read_to("One.");
     let began = Instant::now();
     reader.enter("auto", "Three.");
-    assert!(began.elapsed().as_secs_f64() > SPEECH_SECONDS);
+    assert!(
+        began.elapsed().as_secs_f64() > SPEECH_SECONDS,
+        "{}",
+        reader.terminal.text()
+    );
     server.record_until(&[(VOICE, LOUD)]);
 }
 
