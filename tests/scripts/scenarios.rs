@@ -75,6 +75,17 @@ fn accepts_are_judged_as_a_set() {
 }
 
 #[test]
+fn a_quest_of_another_document_is_active_once_accepted() {
+    let text = "scenes/gate.lute\nchoose: { work: $ }\nexpect: { quests: { errand: active } }";
+    judges(
+        text,
+        "help",
+        "pick",
+        "quests errand: expected active, got unset",
+    );
+}
+
+#[test]
 fn only_the_document_under_test_moves_its_quests() {
     judges(
         "$\nstate: { run.apples: 20 }\nexpect: { state: { user.harvests: 1 } }",
@@ -85,7 +96,7 @@ fn only_the_document_under_test_moves_its_quests() {
     tests(
         "scenes/gate.lute\nexpect: { quests: { harvest: unset } }",
         1,
-        "declares no quest `harvest`",
+        "nor accepts a quest `harvest`",
     );
 }
 

@@ -39,7 +39,7 @@ fn finding_nothing_to_run_is_bad_usage() {
     assert_said(
         &folder.run(&["test", ".", "gone.play.yaml"], ""),
         2,
-        "does not exist",
+        "no such file",
     );
     assert_said(
         &folder.run(&["test", ".", "world.schema.yaml"], ""),

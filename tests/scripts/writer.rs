@@ -1,8 +1,10 @@
 //! A log of inputs, written as a play script, replays as the same inputs.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use lute_tui::author::script::{Claim, PlayScript, Subject, write_script};
+use lute_tui::player::RuntimeSession;
 use lute_tui::runtime::{AdvanceBy, Await, Input, OptionVerdict, Runtime, Seed, State};
 use lute_tui::source;
 use serde_json::json;
@@ -10,13 +12,9 @@ use serde_json::json;
 use crate::ORCHARD;
 use crate::support::Folder;
 
-fn orchard() -> Runtime {
-    Runtime::load(
-        source::load(Path::new(ORCHARD), &source::Options::default())
-            .unwrap()
-            .bundle,
-    )
-    .unwrap()
+fn orchard() -> Arc<Runtime> {
+    let project = source::load(Path::new(ORCHARD), &source::Options::default()).unwrap();
+    Arc::new(Runtime::load(project.bundle).unwrap())
 }
 
 /// Any input that fits what the story waits for. It may still be refused.
@@ -76,11 +74,9 @@ fn any_log_replays_as_the_same_inputs_and_passes() {
         }
         let text = write_script(&runtime, &seed, &inputs, Claim::AsPlayed);
         let script = PlayScript::read(&folder.write("a.play.yaml", &text), &subject).unwrap();
-        assert_eq!(
-            script.inputs(&subject).unwrap(),
-            (seed.clone(), inputs),
-            "{text}"
-        );
+        let replayed = script.session(&subject, runtime.clone()).unwrap();
+        let original = RuntimeSession::after(runtime.clone(), seed.clone(), inputs).unwrap();
+        assert_eq!(replayed.log(), original.log(), "{text}");
         assert_eq!(script.run(&subject).unwrap(), [""; 0], "{text}");
     }
 }

@@ -8,23 +8,16 @@ use crate::runtime::{
     AdvanceBy, Await, Destination, Input, Pick, Raising, Scalar, StateWrite, Writes,
 };
 
-/// Refuses an input that the story would, and otherwise says when it takes effect.
-pub fn preview(context: &Context, input: &Input) -> Reply {
-    context
-        .runtime
-        .check_input(input)
-        .map_err(|rejected| rejected.message)?;
-    if matches!(
-        context.state.waiting(),
-        Await::Choice { .. } | Await::Bridge { .. }
-    ) {
-        return Ok("Queued: it takes effect when this scene is over.".to_owned());
-    }
-    context
-        .runtime
-        .step(&mut context.state.clone(), input)
-        .map_err(|rejected| rejected.message)?;
-    Ok("Sent: it takes effect after the lines being read.".to_owned())
+/// Refuses an input that the story would. In the middle of a scene only its names can be checked.
+pub fn check(context: &Context, input: &Input) -> Reply<()> {
+    let outcome = match context.state.waiting() {
+        Await::Choice { .. } | Await::Bridge { .. } => context.runtime.check_input(input),
+        _ => context
+            .runtime
+            .step(&mut context.state.clone(), input)
+            .map(drop),
+    };
+    outcome.map_err(|rejected| rejected.message)
 }
 
 pub fn set(_: &Context, line: &str) -> Reply<Input> {

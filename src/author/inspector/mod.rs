@@ -214,7 +214,8 @@ fn carry_out(context: &Context, line: &str) -> Reply<InspectorReply> {
         }),
         Run::Send(make) => {
             let input = make(context, rest)?;
-            let text = change::preview(context, &input)?;
+            change::check(context, &input)?;
+            let text = "Sent.".to_owned();
             Ok(InspectorReply {
                 text,
                 effect: Some(InspectorEffect::Send(Box::new(input))),

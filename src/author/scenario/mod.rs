@@ -10,10 +10,11 @@ use eligible::Verdicts;
 use mocks::Mocks;
 use plan::{Plan, TestKeys};
 
-use super::script::problem::YamlFile;
-use super::script::walk::{Stop, Walk};
+use super::script::problem::{YamlFile, miss};
+use super::script::walk::{Accepted, Stop, Walk};
 use super::script::{ScriptError, Subject, judge_end};
-use crate::runtime::Input;
+use crate::bundle::Text;
+use crate::runtime::{Input, QuestStatus};
 
 /// Runs a scenario test, and gives a line for each expectation that it missed.
 ///
@@ -40,7 +41,23 @@ fn run(plan: &Plan, subject: &Subject) -> Result<Vec<String>, String> {
     let mut misses = verdicts.misses();
     let at_end = judge_end(&plan.expect, &walk, stop.as_ref(), &mut misses);
     misses.extend(at_end);
+    misses.extend(
+        plan.foreign_quests
+            .iter()
+            .filter_map(|(id, expected)| judge_foreign_quest(&walk, id, *expected)),
+    );
     Ok(misses)
+}
+
+/// An accept is not carried out in another document, but its quest counts as active.
+fn judge_foreign_quest(walk: &Walk, id: &Text, expected: QuestStatus) -> Option<String> {
+    let got = match walk.subject.runtime.quest_status(&walk.state, id) {
+        None | Some(QuestStatus::Unset) if walk.accepted.get(id) == Some(&Accepted::Now) => {
+            QuestStatus::Active
+        }
+        status => status.unwrap_or(QuestStatus::Unset),
+    };
+    (got != expected).then(|| miss(format_args!("quests {id}"), expected.as_str(), got.as_str()))
 }
 
 fn walk_through(plan: &Plan, walk: &mut Walk, verdicts: &mut Verdicts) -> Result<(), Stop> {

@@ -68,6 +68,8 @@ pub struct Plan<'a> {
     /// The events and occasions to raise afterwards.
     pub raises: Vec<Input>,
     pub expect: Expect,
+    /// The status expected of each quest that the document accepts and another declares.
+    pub foreign_quests: Vec<(Text, QuestStatus)>,
     pub wanted: Wanted,
 }
 
@@ -88,8 +90,8 @@ impl<'a> Plan<'a> {
         };
         document.check_decisions(&given.choose)?;
         subject.check_bridges(&given.bridges)?;
-        let expect = keys.expect.unwrap_or_default();
-        document.check_quests(&expect)?;
+        let mut expect = keys.expect.unwrap_or_default();
+        let foreign_quests = document.foreign_quests(&mut expect)?;
         let TestKeys {
             state,
             facts,
@@ -133,6 +135,7 @@ impl<'a> Plan<'a> {
             member,
             raises: raises.collect(),
             expect,
+            foreign_quests,
             wanted,
         })
     }
@@ -265,17 +268,25 @@ impl<'a> Document<'a> {
         Ok(())
     }
 
-    fn check_quests(&self, expect: &Expect) -> Result<(), String> {
+    /// Takes the quests of other documents out of `expect`. Those do not move, so only an accept can tell on them.
+    fn foreign_quests(&self, expect: &mut Expect) -> Result<Vec<(Text, QuestStatus)>, String> {
+        let kinds = || self.artifact.commands.iter().map(|command| &command.kind);
         let declares = |id: &Text| {
-            self.artifact.commands.iter().any(
-                |command| matches!(&command.kind, CommandKind::Quest(quest) if quest.id == *id),
-            )
+            kinds().any(|kind| matches!(kind, CommandKind::Quest(quest) if quest.id == *id))
         };
-        match expect.quests.iter().flatten().find(|(id, _)| !declares(id)) {
+        let accepts = |id: &Text| {
+            kinds().any(|kind| matches!(kind, CommandKind::Accept(accept) if accept.quest == *id))
+        };
+        let quests = expect
+            .quests
+            .iter_mut()
+            .flat_map(|quests| quests.extract_if(.., |id, _| !declares(id)));
+        let foreign: Vec<_> = quests.collect();
+        match foreign.iter().find(|(id, _)| !accepts(id)) {
             Some((id, _)) => Err(format!(
-                "`expect.quests`: the document declares no quest `{id}`"
+                "`expect.quests`: the document neither declares nor accepts a quest `{id}`"
             )),
-            None => Ok(()),
+            None => Ok(foreign),
         }
     }
 }

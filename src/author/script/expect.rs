@@ -146,9 +146,9 @@ impl Expect {
         if let Some(expected) = self
             .accepts
             .as_ref()
-            .filter(|expected| **expected != walk.accepted)
+            .filter(|expected| !expected.iter().eq(walk.accepted.keys()))
         {
-            misses.push(miss("accepts", list(expected), list(&walk.accepted)));
+            misses.push(miss("accepts", list(expected), list(walk.accepted.keys())));
         }
         if self.keys().any(|key| WORLD_KEYS.contains(&key)) {
             let world = World {

@@ -18,6 +18,7 @@ mod writer;
 
 use std::path::Path;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use answers::Given;
 use expect::{END_KEYS, Expect, WORLD_KEYS};
@@ -31,7 +32,8 @@ pub use subject::Subject;
 use walk::{End, Stop, Walk};
 pub use writer::{Claim, write_script};
 
-use crate::runtime::{Input, Seed};
+use crate::player::RuntimeSession;
+use crate::runtime::{Runtime, Seed};
 
 /// A play script whose every name the story has.
 pub struct PlayScript {
@@ -83,13 +85,18 @@ impl PlayScript {
         Ok(Play::through(self, subject)?.misses(self))
     }
 
-    /// Plays it without judging it, and gives what it sent. It may end at a question.
-    pub fn inputs(&self, subject: &Subject) -> Result<(Seed, Vec<Input>), ScriptError> {
+    /// Plays it without judging it, and gives the playthrough to go on from. That may be at a question.
+    pub fn session(
+        &self,
+        subject: &Subject,
+        runtime: Arc<Runtime>,
+    ) -> Result<RuntimeSession, ScriptError> {
         let play = Play::through(self, subject)?;
-        match play.stop {
-            Some(stop) if stop.end == End::Error => Err(ScriptError(stop.message)),
-            _ => Ok((self.seed.clone(), play.walk.inputs)),
+        if let Some(stop) = play.stop.filter(|stop| stop.end == End::Error) {
+            return Err(ScriptError(stop.message));
         }
+        RuntimeSession::after(runtime, self.seed.clone(), play.walk.inputs)
+            .map_err(|rejected| self.file.error(rejected))
     }
 }
 

@@ -31,8 +31,8 @@ impl Recording {
         Ok(recording)
     }
 
-    /// Writes the session's inputs. With none, an earlier recording stays.
-    pub fn write(&self, session: &RuntimeSession) -> Result<(), ScriptError> {
+    /// Writes the session's inputs, and says whether it had any. With none, an earlier recording stays.
+    pub fn write(&self, session: &RuntimeSession) -> Result<bool, ScriptError> {
         let LogStart::Seed(seed) = session.log().start() else {
             return Err(self.error("a game that began from a snapshot cannot be recorded"));
         };
@@ -43,10 +43,11 @@ impl Recording {
             .map(|logged| logged.input.clone())
             .collect();
         if inputs.is_empty() {
-            return Err(self.error("nothing was played, so nothing was recorded"));
+            return Ok(false);
         }
         let script = write_script(session.runtime(), seed, &inputs, Claim::AsPlayed);
-        fs::write(&self.0, format!("{HEADING}{script}")).map_err(|error| self.error(error))
+        fs::write(&self.0, format!("{HEADING}{script}")).map_err(|error| self.error(error))?;
+        Ok(true)
     }
 
     fn error(&self, why: impl std::fmt::Display) -> ScriptError {

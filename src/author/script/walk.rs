@@ -84,6 +84,13 @@ impl From<Rejected> for Stop {
     }
 }
 
+/// When an `::accept` takes effect.
+#[derive(PartialEq, Eq)]
+pub enum Accepted {
+    Now,
+    ForTheNextRun,
+}
+
 /// Whatever answers the story's questions.
 pub trait Answerer {
     fn menu(&mut self, menu: &Menu) -> Result<Reply, Stop>;
@@ -99,7 +106,7 @@ pub struct Walk<'a> {
     /// Every line said.
     pub lines: Vec<Record>,
     /// The quests that `::accept` took.
-    pub accepted: BTreeSet<Text>,
+    pub accepted: Map<Accepted>,
     /// By menu, the options that were open during this step.
     pub options: Map<BTreeSet<Text>>,
     /// What this step's raises offered and presented.
@@ -115,7 +122,7 @@ impl<'a> Walk<'a> {
             state,
             inputs: Vec::new(),
             lines: Vec::new(),
-            accepted: BTreeSet::new(),
+            accepted: Map::new(),
             options: Map::new(),
             selections: Selections::default(),
         };
@@ -217,10 +224,18 @@ impl<'a> Walk<'a> {
                 RecordKind::Line(_) => self.lines.push(record),
                 RecordKind::Accept {
                     quest,
+                    next_run,
                     cause: Cause::Command,
                     ..
                 } => {
-                    self.accepted.insert(quest);
+                    self.accepted.insert(
+                        quest,
+                        if next_run {
+                            Accepted::ForTheNextRun
+                        } else {
+                            Accepted::Now
+                        },
+                    );
                 }
                 _ => {}
             }

@@ -6,6 +6,7 @@ mod signals;
 
 use std::path::PathBuf;
 
+use super::authoring::Authoring;
 use super::config::Config;
 use super::programs::Programs;
 use super::story::{Story, StoryArgs};
@@ -50,18 +51,25 @@ pub fn run(args: Args) -> Outcome {
     story
         .warnings
         .extend(args.programs.unused(story.runtime.bundle()));
-    let saves = Saves::open(&story, args.data_dir.as_deref(), true)?;
+    let authoring = Authoring::new(&args.authoring, &args.story, &story)?;
+    let saves = Saves::open(&story, args.data_dir.as_deref(), !args.authoring.any())?;
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
         .build()?;
-    let outcome = runtime.block_on(play(&args, &config, &story, &saves));
+    let outcome = runtime.block_on(play(&args, &config, &story, &saves, &authoring));
     // Everything is saved by now; nothing else is worth waiting for.
     runtime.shutdown_background();
     outcome
 }
 
-async fn play(args: &Args, config: &Config, story: &Story, saves: &Saves) -> Outcome {
-    let presenters = Presenters::new(&args.shown, config, story, false)?;
+async fn play(
+    args: &Args,
+    config: &Config,
+    story: &Story,
+    saves: &Saves,
+    authoring: &Authoring,
+) -> Outcome {
+    let presenters = Presenters::new(&args.shown, config, story, args.authoring.has_inspector())?;
     let saved = Settings::stored(&*saves.reader);
     let programs = Programs::new(&args.programs, config, &story.location.root);
     let stop = Stop::listen()?;
@@ -71,7 +79,10 @@ async fn play(args: &Args, config: &Config, story: &Story, saves: &Saves) -> Out
         .store(saves.story.clone())
         .reader_store(saves.reader.clone())
         .themes(presenters.themes().names());
-    let player = configure(builder, args, story, &saved).start().await?;
+    let player = configure(authoring.configure(builder), args, story, &saved)
+        .start()
+        .await?;
+    let watcher = authoring.watch(story, &player);
     let claim = saves.claim(story.runtime.clone());
     for warning in &story.warnings {
         player.notify(Notice::new(NoticeKind::Warning, warning));
@@ -79,10 +90,13 @@ async fn play(args: &Args, config: &Config, story: &Story, saves: &Saves) -> Out
 
     let last_phase = tokio::spawn(last_phase(player.clone()));
     let driven = presenters.drive(controls, &player, &stop).await;
+    drop(watcher);
     let closed = player.shutdown().await;
+    let recorded = authoring.finish(&player).await;
     claim.map(|claim| claim.join());
     driven?;
     closed?;
+    recorded?;
     match last_phase.await? {
         Phase::Failed => Err(Failure::Story),
         _ => Ok(()),

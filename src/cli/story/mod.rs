@@ -11,7 +11,7 @@ pub use load::Story;
 pub use location::{Form, Location};
 
 /// The arguments that name a story, shared by every command.
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct StoryArgs {
     /// A project folder, a compiled bundle folder or one .lute file [default: .]
     #[arg(value_name = "STORY")]

@@ -29,7 +29,7 @@ use super::form::Filling;
 use super::handle::Request;
 use super::machine::Machine;
 use super::saves::{Keeper, Listed, Profile, ProfileChanges};
-use super::session::{History, Limits};
+use super::session::{History, Limits, Trail};
 use super::{
     Notice, NoticeKind, Pending, Phase, Player, PlayerBuilder, PlayerError, PlayerView,
     RuntimeSession, Settings, StartError,
@@ -100,6 +100,8 @@ pub(super) struct Director {
     /// The warnings that are given only once.
     warned: BTreeSet<&'static str>,
     inspections: Vec<(String, String)>,
+    /// The trail that the last reload could not follow to its end, and as much of it as it could.
+    cut_short: Option<(Trail, Trail)>,
     settled_waiters: Vec<oneshot::Sender<()>>,
     view: watch::Sender<PlayerView>,
 }
@@ -159,6 +161,7 @@ impl Director {
             shown: publish::Shown::default(),
             warned: BTreeSet::new(),
             inspections: Vec::new(),
+            cut_short: None,
             settled_waiters: Vec::new(),
             view,
         };

@@ -212,6 +212,7 @@ impl Director {
                 return self.report("The story could not be reloaded", &rejected.to_string());
             }
         }
+        self.ports.presenter.rebind(&bindings);
         self.story = Story::new(runtime, Arc::new(bindings), self.ports.assets.clone());
         self.warned.clear();
         if self.machine.phase == Phase::Title {
@@ -220,7 +221,16 @@ impl Director {
             return self.notify(NoticeKind::Info, "Reloaded.");
         }
         let was_inspecting = self.machine.overlay() == Some(&Overlay::Inspector);
-        self.carry_over(self.history.trail(), "Reloaded.");
+        // A half-made edit must not cost the place for good.
+        let here = self.history.trail();
+        let lost = self
+            .cut_short
+            .take()
+            .filter(|(_, reached)| reached.has_the_inputs_of(&here));
+        let trail = lost.map_or(here, |(wanted, _)| wanted);
+        self.carry_over(trail.clone(), "Reloaded.");
+        let reached = self.history.trail();
+        self.cut_short = reached.falls_short_of(&trail).then_some((trail, reached));
         if was_inspecting {
             self.machine.open(Overlay::Inspector);
         }

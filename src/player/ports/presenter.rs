@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::{Pending, ready};
+use crate::player::bindings::Bindings;
 use crate::player::{
     ChoiceView, LineView, Notice, PlayerView, Screen, Settings, StageCue, StageView,
 };
@@ -63,6 +64,9 @@ pub trait Presenter: Send {
 
     /// Applies the settings: at the start and after each change.
     fn apply_settings(&mut self, _settings: &Settings) {}
+
+    /// The story was reloaded, with these bindings.
+    fn rebind(&mut self, _bindings: &Bindings) {}
 
     /// Reports the player's state whenever it changes.
     fn update(&mut self, _view: &PlayerView) {}

@@ -20,6 +20,7 @@ const NEARBY: usize = 200;
 const ALIKE: f64 = 0.6;
 
 /// The way to a place in a story, in terms that outlast an edit.
+#[derive(Clone)]
 pub(crate) struct Trail {
     pub(super) log: InputLog,
     pub(super) steps: Vec<Input>,
@@ -27,6 +28,26 @@ pub(crate) struct Trail {
     pub(super) event: Option<usize>,
     /// That event's line id, and its text as written.
     pub(super) line: Option<(Text, Text)>,
+}
+
+impl Trail {
+    /// Whether the reader sent the same inputs on both.
+    pub fn has_the_inputs_of(&self, other: &Self) -> bool {
+        self.inputs_of_the_reader().eq(other.inputs_of_the_reader())
+    }
+
+    /// Whether this, a replay of `original`, lacks some of its inputs or its line.
+    pub fn falls_short_of(&self, original: &Self) -> bool {
+        self.inputs_of_the_reader().count() < original.inputs_of_the_reader().count()
+            || (self.line.is_none() && original.line.is_some())
+    }
+
+    fn inputs_of_the_reader(&self) -> impl Iterator<Item = &Logged> {
+        self.log
+            .inputs()
+            .into_iter()
+            .filter(|logged| logged.by == Sender::Reader)
+    }
 }
 
 impl From<SaveRuntime> for Trail {

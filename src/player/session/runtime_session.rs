@@ -31,6 +31,30 @@ impl RuntimeSession {
         })
     }
 
+    /// Starts from a seed and sends `inputs`, which include the raises that the story declares.
+    pub fn after(
+        runtime: Arc<Runtime>,
+        seed: Seed,
+        inputs: impl IntoIterator<Item = Input>,
+    ) -> Result<Self, Rejected> {
+        let mut session = Self::begin(runtime, seed)?;
+        let mut owed = super::Agenda::default();
+        for input in inputs {
+            owed.absorb(&session.runtime, &session.output, session.log.count());
+            // A replay makes the story's own raises itself, so the log has to tell them apart.
+            let due = if *session.waiting() == Await::Idle {
+                owed.take()
+            } else {
+                None
+            };
+            let by = due
+                .filter(|(raise, _)| *raise == input)
+                .map_or(Sender::Reader, |(_, by)| by);
+            session.step_by(input, by)?;
+        }
+        Ok(session)
+    }
+
     /// Starts from a snapshot of this story.
     pub fn restore(runtime: Arc<Runtime>, snapshot: Snapshot) -> Result<Self, Rejected> {
         let state = runtime.restore(&snapshot)?;
