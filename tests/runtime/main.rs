@@ -5,4 +5,19 @@
 #[path = "../support/mod.rs"]
 pub mod support;
 
+mod beats;
+mod clock;
 mod corpus;
+mod events;
+mod facts;
+mod game;
+mod hostile;
+mod menus;
+mod plugins;
+mod properties;
+mod queries;
+mod quests;
+mod rejections;
+mod runs;
+mod snapshots;
+mod text;

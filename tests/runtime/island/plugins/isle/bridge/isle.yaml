@@ -1,0 +1,4 @@
+bridgeCapabilities:
+  - service: table
+    operation: roll
+    result: [{ name: roll, type: int }]

@@ -1,0 +1,3 @@
+events:
+  - name: storm
+  - name: dusk

@@ -1,0 +1,3 @@
+rewardKinds:
+  SHELLS: { credits: user.shells }
+  FRIEND: { target: { entity: person, required: true }, effects: { asserts: ["friend(@target)"] } }
