@@ -200,3 +200,12 @@ fn segments_and_translations_take_the_values_of_the_source_in_any_order() {
     assert_eq!(line["texts"], json!({ "de": "7 hat ada." }));
     assert_eq!(line["localeSegments"]["de"][0], json!({ "text": "7 hat " }));
 }
+
+#[test]
+fn an_unset_arm_with_a_guard_needs_both() {
+    let body = "<match subject=\"run.mood\">\n<when is=\"unset\" test=\"run.n > 7\">\n@narrator: both\n</when>\n<otherwise>\n@narrator: other\n</otherwise>\n</match>";
+    let mut game = one_scene(STATE, body).begin();
+    assert_eq!(game.raise("go"), ["other"]);
+    game.set("run.n", 8);
+    assert_eq!(game.raise("go"), ["both"]);
+}

@@ -92,7 +92,7 @@ pub struct MatchCode {
 /// An arm of a match.
 pub struct Arm {
     pub test: Node,
-    /// It is `is="unset"`.
+    /// It is `is="unset"` with no guard joined to it.
     pub takes_unset: bool,
     pub target: usize,
 }

@@ -7,8 +7,8 @@ use super::code::{Arm, Document, Marker, MatchCode, MenuCode, Op, OptionCode, Pl
 use super::paths::{default_of, visited_path};
 use super::{Compiler, LoadError, Node, PathId, Program, canonical, json_size, targets};
 use crate::bundle::{
-    Artifact, Bundle, ChoiceOption, CommandKind, Expr, Family, Hub, Line, Match, Placeholder,
-    PlaceholderValue, Position, StateEntry,
+    Artifact, BinaryOp, Bundle, ChoiceOption, CommandKind, Expr, Family, Hub, Line, Match,
+    Placeholder, PlaceholderValue, Position, StateEntry,
 };
 
 impl Program {
@@ -186,7 +186,8 @@ impl<'a> Linker<'a> {
         let arms = command.arms.iter().map(|arm| {
             Ok(Arm {
                 test: self.compiler.compile(&arm.test.expr)?,
-                takes_unset: arm.is.as_deref() == Some("unset"),
+                takes_unset: arm.is.as_deref() == Some("unset")
+                    && !matches!(arm.test.expr, Expr::Binary(BinaryOp::And, ..)),
                 target: targets::ahead(self.artifact, at, arm.target)?,
             })
         });
