@@ -1,0 +1,63 @@
+//! A story with all that is worked out once for exploring it.
+
+use std::sync::OnceLock;
+
+use super::Subject;
+use super::endings::Endings;
+use super::marks::Marks;
+use super::values::Values;
+use crate::bundle::{Bundle, CommandKind};
+use crate::player::flow::Flow;
+use crate::runtime::{Runtime, Site};
+
+/// How many facts take about as long to derive from as one step takes.
+const FACTS_PER_STEP: usize = 16;
+
+pub(super) struct Story<'a> {
+    pub subject: Subject<'a>,
+    pub runtime: &'a Runtime,
+    pub flow: Flow,
+    pub marks: Marks<'a>,
+    pub endings: Endings,
+    /// The work that a changed fact counts as.
+    pub fact_work: u64,
+    values: OnceLock<Values<'a>>,
+}
+
+impl<'a> Story<'a> {
+    pub fn new(subject: Subject<'a>) -> Self {
+        let runtime = subject.runtime;
+        let flow = Flow::new(runtime, subject.bindings);
+        let index = &runtime.bundle().index;
+        let derived_from = if index.rules.is_empty() { 0 } else { index.seed_facts.len() };
+        Self {
+            subject,
+            runtime,
+            marks: Marks::new(runtime.bundle()),
+            endings: Endings::new(runtime, subject.bindings, &flow),
+            fact_work: (derived_from / FACTS_PER_STEP) as u64,
+            values: OnceLock::new(),
+            flow,
+        }
+    }
+
+    pub fn bundle(&self) -> &'a Bundle {
+        self.runtime.bundle()
+    }
+
+    pub fn command(&self, site: Site) -> Option<&'a CommandKind> {
+        Some(&self.runtime.command(site)?.kind)
+    }
+
+    pub fn values(&self) -> &Values<'a> {
+        self.values.get_or_init(|| Values::new(self.bundle()))
+    }
+}
+
+/// Every command of a bundle, in order.
+pub(super) fn commands(bundle: &Bundle) -> impl Iterator<Item = (Site, &CommandKind)> {
+    bundle.artifacts.iter().enumerate().flat_map(|(document, artifact)| {
+        let commands = artifact.commands.iter().enumerate();
+        commands.map(move |(command, written)| (Site { document, command }, &written.kind))
+    })
+}
