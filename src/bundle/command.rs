@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 use super::{
-    Accept, Actor, Background, Barrier, Beat, Camera, Cel, Cg, Choice, End, Entry, Fact, Handler,
+    Accept, Actor, Background, Barrier, Beat, Camera, Cel, Cg, Choice, ChoiceOption, End, Entry, Fact, Handler,
     Hub, Jump, Line, Literal, Map, Match, Music, PluginCall, Position, Quest, Sequence, Sfx, Text,
     Vfx, Video,
 };
@@ -90,6 +90,17 @@ command_kinds! {
     Accept(Accept) = "accept" in Declaration,
     Beat(Box<Beat>) = "beat" in Declaration,
     Plugin(Box<PluginCall>) = "plugin" in Plugin,
+}
+
+impl CommandKind {
+    /// The options of a branch or hub; none for any other command.
+    pub fn options(&self) -> &[ChoiceOption] {
+        match self {
+            Self::Choice(branch) => &branch.options,
+            Self::Hub(hub) => &hub.options,
+            _ => &[],
+        }
+    }
 }
 
 /// A group of command kinds.

@@ -5,17 +5,22 @@ use indexmap::IndexMap;
 use super::answers::{BridgeAnswer, Bridges, Decision, Decisions, Reply};
 use super::expect::{Expect, NOTHING};
 use super::format::{EngineKeys, NewRun, ScriptKeys, StepKeys, unless_empty, write_advance};
+use super::needle::Needle;
 use super::walk::End;
 use crate::bundle::Text;
 use crate::runtime::{Await, Construct, Input, Menu, Pick, Runtime, Seed, Writes};
 
 /// What a written script expects of its end.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Claim {
+pub enum Claim<'a> {
     /// It ends as the inputs did, even at a menu or a halt, so it passes as it stands.
     AsPlayed,
     /// It plays through, so it fails for as long as the inputs lead to a halt or a refusal.
     Finishes,
+    /// The game is over after it, so it fails for as long as the inputs lead to a dead end.
+    EndsTheGame,
+    /// It ends as the inputs did, and never says this.
+    NeverShows(&'a str),
 }
 
 /// The text of a play script that sends `inputs`, up to the first that the story refuses.
@@ -23,7 +28,12 @@ pub fn write_script(runtime: &Runtime, seed: &Seed, inputs: &[Input], claim: Cla
     let mut draft = Draft::default();
     let end = match draft.replay(runtime, seed, inputs) {
         End::Incomplete | End::Error if claim == Claim::Finishes => End::Complete,
+        _ if claim == Claim::EndsTheGame => End::Terminal,
         end => end,
+    };
+    let unwanted = match claim {
+        Claim::NeverShows(text) => Needle::try_from(text.to_owned()).ok(),
+        _ => None,
     };
     draft.close_step();
     if draft.steps.is_empty() {
@@ -38,6 +48,7 @@ pub fn write_script(runtime: &Runtime, seed: &Seed, inputs: &[Input], claim: Cla
         steps: draft.steps,
         expect: Some(Expect {
             end: Some(end),
+            transcript_lacks: unwanted.map(|needle| vec![needle]),
             ..Expect::default()
         }),
         ..ScriptKeys::from_seed(seed.clone())

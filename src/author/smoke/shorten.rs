@@ -74,6 +74,7 @@ impl Route {
                 Claim::Finishes
             }
             (_, FaultKind::Halt) => Claim::Finishes,
+            (_, FaultKind::DeadEnd) => Claim::EndsTheGame,
             _ => Claim::AsPlayed,
         };
         write_script(story.runtime, &Seed::default(), &inputs, claim)

@@ -21,7 +21,7 @@ pub(super) struct Story<'a> {
     pub endings: Endings,
     /// The work that a changed fact counts as.
     pub fact_work: u64,
-    values: OnceLock<Values<'a>>,
+    values: OnceLock<Values>,
 }
 
 impl<'a> Story<'a> {
@@ -49,7 +49,7 @@ impl<'a> Story<'a> {
         Some(&self.runtime.command(site)?.kind)
     }
 
-    pub fn values(&self) -> &Values<'a> {
+    pub fn values(&self) -> &Values {
         self.values.get_or_init(|| Values::new(self.bundle()))
     }
 }

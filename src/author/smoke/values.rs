@@ -19,16 +19,16 @@ const MAX_COPIES: usize = 3;
 
 /// Values go by the last part of their path, which a result or payload field usually shares.
 #[derive(Default)]
-pub(super) struct Values<'a> {
+pub(super) struct Values {
     compared_with: FxHashMap<Text, Vec<Scalar>>,
-    copied_to: FxHashMap<&'a str, Vec<&'a str>>,
+    copied_to: FxHashMap<Text, Vec<Text>>,
 }
 
-impl<'a> Values<'a> {
-    pub fn new(bundle: &'a Bundle) -> Self {
+impl Values {
+    pub fn new(bundle: &Bundle) -> Self {
         let mut values = Self::default();
         let (mut known, mut copies) = (FxHashSet::default(), FxHashSet::default());
-        let mut learn = |expr: &'a Expr| {
+        let mut learn = |expr: &Expr| {
             for (name, value) in comparisons(expr) {
                 if known.insert((name.clone(), value.to_string())) {
                     values.compared_with.entry(name).or_default().push(value);
@@ -47,7 +47,7 @@ impl<'a> Values<'a> {
             }
         }
         for (from, to) in itertools::sorted(copies).filter(|(from, to)| from != to) {
-            values.copied_to.entry(from).or_default().push(to);
+            values.copied_to.entry(from.into()).or_default().push(to.into());
         }
         values
     }
@@ -78,8 +78,8 @@ impl<'a> Values<'a> {
     fn constant_for(&self, field: &str, rng: &mut Rng) -> Option<&Scalar> {
         let mut names = vec![field, name_of(field)];
         for _ in 0..MAX_COPIES {
-            let copies = names.last().and_then(|name| self.copied_to.get(name));
-            names.extend(copies.and_then(|copies| rng.choice(copies)).copied());
+            let copies = names.last().and_then(|name| self.copied_to.get(*name));
+            names.extend(copies.and_then(|copies| rng.choice(copies)).map(Text::as_str));
         }
         let lists: Vec<_> = names.into_iter().filter_map(|name| self.compared_with.get(name)).collect();
         let list = rng.choice(lists)?;

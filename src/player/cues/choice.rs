@@ -14,14 +14,6 @@ use crate::player::{
 use crate::runtime::{self, Construct, Menu, OptionVerdict};
 
 /// The options of a branch or hub, as they were written.
-pub(super) fn written_options(command: &CommandKind) -> &[bundle::ChoiceOption] {
-    match command {
-        CommandKind::Choice(choice) => &choice.options,
-        CommandKind::Hub(hub) => &hub.options,
-        _ => &[],
-    }
-}
-
 impl CueContext<'_> {
     fn awaited(&self) -> Option<&Command> {
         self.runtime.command(self.state.site()?)
@@ -30,7 +22,7 @@ impl CueContext<'_> {
     pub(super) fn choice_view(&self, request: u64, menu: &Menu) -> ChoiceView {
         let command = self.awaited();
         let written = command
-            .map(|command| written_options(&command.kind))
+            .map(|command| command.kind.options())
             .unwrap_or_default();
         let options = menu
             .options

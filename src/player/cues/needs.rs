@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use super::choice::written_options;
 use super::{CueContext, SoundChange};
 use crate::bundle::{Bundle, CommandKind, Placeholder, PlaceholderValue, Text};
 use crate::player::session::dress;
@@ -91,7 +90,7 @@ impl Needs {
                 .for_each(|text| add(&text.placeholders)),
             _ => {}
         }
-        written_options(command)
+        command.options()
             .iter()
             .for_each(|option| add(&option.placeholders));
     }
@@ -127,7 +126,7 @@ pub(crate) fn locales(bundle: &Bundle) -> Vec<String> {
             _ => {}
         }
         compiled.extend(
-            written_options(&command.kind)
+            command.kind.options()
                 .iter()
                 .flat_map(|option| option.texts.keys()),
         );

@@ -7,35 +7,9 @@ use futures_util::FutureExt;
 use super::awaits::{Failure, Purpose};
 use super::batch::Arrival;
 use super::{Activity, Director};
-use crate::player::flow::{Effect, Idle, Offer};
+use crate::player::flow::{Effect, Idle, Offer, UnaskedSteps};
 use crate::player::{Handler, NoticeKind, Phase, Sender, Waiting};
 use crate::runtime::{Await, Input, Rejected};
-
-/// The most inputs sent in a row that show no line, or that the story itself declared.
-const MAX_UNASKED_STEPS: usize = 10_000;
-
-/// Watches for a story that goes round without ever asking the reader.
-#[derive(Default)]
-pub(super) struct UnaskedSteps {
-    without_a_line: usize,
-    declared: usize,
-}
-
-impl UnaskedSteps {
-    pub fn line_was_shown(&mut self) {
-        self.without_a_line = 0;
-    }
-
-    fn is_endless_after(&mut self, by: Sender) -> bool {
-        self.without_a_line += 1;
-        self.declared = if by == Sender::Story {
-            self.declared + 1
-        } else {
-            0
-        };
-        self.without_a_line.max(self.declared) > MAX_UNASKED_STEPS
-    }
-}
 
 pub(super) struct OpenMenu {
     /// The label of the offer that opened it; none for the first.
@@ -68,10 +42,7 @@ impl Director {
     fn play_unasked(&mut self, by: Sender) {
         if self.unasked.is_endless_after(by) {
             self.unasked = UnaskedSteps::default();
-            let why = format!(
-                "The story took {MAX_UNASKED_STEPS} steps without asking anything, and seems to go round for ever."
-            );
-            return self.fail(Failure::Halted(why));
+            return self.fail(Failure::Halted(UnaskedSteps::complaint()));
         }
         self.play(Arrival::Onward);
     }

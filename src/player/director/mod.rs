@@ -77,7 +77,7 @@ pub(super) struct Director {
     history: History,
     /// The stage as the presenter has it.
     stage: Stage,
-    unasked: idle::UnaskedSteps,
+    unasked: super::flow::UnaskedSteps,
 
     /// The profile's settings with this sitting's overrides.
     settings: Settings,
@@ -145,7 +145,7 @@ impl Director {
             start,
             uses_lineage,
             stage: Stage::default(),
-            unasked: idle::UnaskedSteps::default(),
+            unasked: Default::default(),
             settings: profile.settings.clone(),
             profile,
             changes: ProfileChanges::default(),

@@ -76,7 +76,7 @@ impl Director {
     }
 
     fn remembers_runs(&self) -> bool {
-        self.options.host_drives_idle || self.story.has_runs()
+        self.options.host_drives_idle || self.story.flow().has_runs()
     }
 
     /// Follows on from this session if it can, else from the last ending, else starts again.

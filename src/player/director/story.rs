@@ -69,16 +69,6 @@ impl Story {
             .unwrap_or_else(|| as_written(given.unwrap_or("A Lute story")))
     }
 
-    /// Whether the story was written for more than one run. Any other one starts afresh
-    /// each time, or its one-time scenes could never be read again.
-    pub fn has_runs(&self) -> bool {
-        let bundle = self.runtime.bundle();
-        let mut paths = bundle.artifacts.iter().flat_map(|artifact| &artifact.state);
-        bundle.index.terminal.is_some()
-            || self.bindings().flow.new_game.is_some()
-            || paths.any(|entry| entry.path.starts_with("user."))
-    }
-
     /// Borrows the director's parts one by one, so that its ports stay free.
     pub fn context<'a>(
         &'a self,

@@ -41,10 +41,7 @@ pub(super) struct Moment<'a> {
 
 impl<'a> Moment<'a> {
     pub(super) fn derived(self) -> Idle {
-        if self
-            .occasions(Role::RunEnd)
-            .any(|occasion| self.has_closed(occasion))
-        {
+        if self.is_closed() {
             return self.after_the_end();
         }
         let mut prospects = self.prospects();
@@ -216,6 +213,10 @@ impl<'a> Moment<'a> {
                 .time
                 .as_ref()
                 .is_some_and(|time| time.has_days_left(self.runtime, self.state))
+    }
+
+    pub(super) fn is_closed(self) -> bool {
+        self.occasions(Role::RunEnd).any(|occasion| self.has_closed(occasion))
     }
 
     fn has_closed(self, occasion: &Occasion) -> bool {

@@ -14,10 +14,13 @@ mod roles;
 mod scenes;
 pub(crate) mod survey;
 mod time;
+mod unasked;
 
 pub use offer::{Ask, Effect, Idle, Offer, OfferKind};
+pub(crate) use unasked::UnaskedSteps;
 
 use super::bindings::Bindings;
+use crate::bundle::{Bundle, Text, Tier};
 use crate::runtime::{Await, Input, Runtime, State};
 use bound::Bound;
 use menu::Moment;
@@ -37,6 +40,7 @@ pub struct Flow {
     engine: Option<Offer>,
     /// Whether there are so many targets that each occasion gets a menu of its own.
     crowded: bool,
+    has_runs: bool,
     new_game: Option<Input>,
     bound: Option<Bound>,
 }
@@ -54,6 +58,7 @@ impl Flow {
             errands: engine::errands(&survey),
             engine: engine::offer(bundle, &survey, &occasions),
             crowded: menu::is_crowded(&occasions),
+            has_runs: new_game.is_some() || remembers_runs(bundle, &survey),
             new_game: new_game.map(|raise| {
                 occasions::raise(&bundle.index, &raise.occasion, raise.target.as_deref())
             }),
@@ -68,6 +73,9 @@ impl Flow {
 
     /// The inputs that follow the start of a run, each to be sent at the next idle.
     pub fn opening(&self, runtime: &Runtime, state: &State) -> Vec<Input> {
+        if matches!(state.waiting(), Await::Ended { .. } | Await::Halted(_)) {
+            return Vec::new();
+        }
         let mut inputs = match &self.new_game {
             Some(raise) => vec![raise.clone()],
             None => self.moment(runtime, state, None).opening(),
@@ -94,6 +102,27 @@ impl Flow {
         }
     }
 
+    /// Whether the story was written for more than one run. Any other one starts afresh
+    /// each time, or its one-time scenes could never be read again.
+    pub fn has_runs(&self) -> bool {
+        self.has_runs
+    }
+
+    /// Whether the story reads anything that only a game engine supplies.
+    pub fn needs_a_game(&self) -> bool {
+        self.engine.is_some()
+    }
+
+    /// Whether an occasion such as `runEnd` has closed this run.
+    pub fn is_closed(&self, runtime: &Runtime, state: &State, last: Option<&Input>) -> bool {
+        self.moment(runtime, state, last).is_closed()
+    }
+
+    /// The ids of the beats that answer such an occasion.
+    pub fn closing_beats(&self) -> impl Iterator<Item = &Text> {
+        self.occasions.iter().flat_map(|occasion| &occasion.closing_beats)
+    }
+
     fn moment<'a>(
         &'a self,
         runtime: &'a Runtime,
@@ -107,4 +136,12 @@ impl Flow {
             last,
         }
     }
+}
+
+fn remembers_runs(bundle: &Bundle, survey: &Survey) -> bool {
+    let mut paths = bundle.artifacts.iter().flat_map(|artifact| &artifact.state);
+    bundle.index.terminal.is_some()
+        || bundle.index.relations.iter().any(|relation| relation.tier == Some(Tier::User))
+        || paths.any(|entry| entry.path.starts_with("user."))
+        || survey.reads_under("prev.run.")
 }

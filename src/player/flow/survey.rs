@@ -76,6 +76,10 @@ impl<'a> Survey<'a> {
         self.shown.has(name) || self.deciding.has(name)
     }
 
+    pub(super) fn reads_under(&self, prefix: &str) -> bool {
+        self.shown.0.iter().chain(&self.deciding.0).any(|name| name.starts_with(prefix))
+    }
+
     fn command(&mut self, kind: &'a CommandKind) {
         let decides = matches!(
             kind,
@@ -176,13 +180,9 @@ pub(crate) fn outer_conditions(bundle: &Bundle) -> impl Iterator<Item = &Cel> {
 
 /// Visits the conditions and values that a command evaluates.
 pub(crate) fn expressions<'a>(kind: &'a CommandKind, visit: &mut impl FnMut(&'a Cel)) {
-    let guards = |options: &'a [crate::bundle::ChoiceOption]| {
-        options.iter().filter_map(|option| option.when.as_deref())
-    };
     match kind {
         CommandKind::Set(set) => visit(&set.value),
-        CommandKind::Choice(choice) => guards(&choice.options).for_each(visit),
-        CommandKind::Hub(hub) => guards(&hub.options).for_each(visit),
+        CommandKind::Choice(_) | CommandKind::Hub(_) => kind.options().iter().filter_map(|option| option.when.as_deref()).for_each(visit),
         CommandKind::Match(choice) => choice
             .arms
             .iter()

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::occasions::{self, Raise};
 use super::offer::{Effect, Offer, OfferKind};
 use super::survey::Survey;
-use crate::bundle::{Bundle, Clock};
-use crate::player::in_words;
+use crate::bundle::{Bundle, Clock, ProjectIndex};
+use crate::player::words::slot_in_words;
 use crate::runtime::{AdvanceBy, ClockAt, Input, Runtime, State, Writes};
 
 /// A story's clock, ready to be moved.
@@ -77,7 +77,7 @@ impl Time {
         let label = match at_last {
             true if !self.end_matters && inputs.is_empty() => return None,
             true => "Let time pass (to the end of the last day)".to_owned(),
-            false => format!("Let time pass (to {})", self.next_in_words(now)),
+            false => format!("Let time pass (to {})", self.next_in_words(&runtime.bundle().index, now)),
         };
         inputs.push(self.advance.clone());
         Some(Offer::new(
@@ -88,9 +88,9 @@ impl Time {
     }
 
     /// "afternoon" within a day; across midnight "Tuesday morning" or "day 2 morning".
-    fn next_in_words(&self, now: ClockAt) -> String {
+    fn next_in_words(&self, index: &ProjectIndex, now: ClockAt) -> String {
         if let Some(slot) = self.clock.slots.get(now.slot + 1) {
-            return in_words(slot);
+            return slot_in_words(index, slot);
         }
         let weekday = self.clock.week.as_ref().and_then(|week| {
             let number = now
@@ -104,7 +104,7 @@ impl Time {
             ToString::to_string,
         );
         match self.clock.slots.first() {
-            Some(slot) => format!("{day} {}", in_words(slot)),
+            Some(slot) => format!("{day} {}", slot_in_words(index, slot)),
             None => day,
         }
     }
