@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 use super::{
-    Accept, Actor, Background, Barrier, Beat, Camera, Cel, Cg, Choice, ChoiceOption, End, Entry, Fact, Handler,
-    Hub, Jump, Line, Literal, Map, Match, Music, PluginCall, Position, Quest, Sequence, Sfx, Text,
-    Vfx, Video,
+    Accept, Actor, Background, Barrier, Beat, Camera, Cel, Cg, Choice, ChoiceOption, End, Entry,
+    Fact, Handler, Hub, Jump, Line, Literal, Map, Match, Music, PluginCall, Position, Quest,
+    Sequence, Sfx, Text, Vfx, Video,
 };
 
 /// A command: what every kind shares, and what is its own.

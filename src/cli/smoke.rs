@@ -45,7 +45,9 @@ pub struct Args {
 
 fn percent(text: &str) -> Result<f64, &'static str> {
     let number = text.trim_end_matches('%').parse().ok();
-    number.filter(|number| (0.0..=100.0).contains(number)).ok_or("expected a number from 0 to 100")
+    number
+        .filter(|number| (0.0..=100.0).contains(number))
+        .ok_or("expected a number from 0 to 100")
 }
 
 pub fn run(args: Args) -> Outcome {
@@ -57,16 +59,21 @@ pub fn run(args: Args) -> Outcome {
         bindings_file: story.location.bindings.as_deref(),
         assets: &story.assets,
     };
-    let options = Options { seed: args.seed, max_runs: args.runs.map(NonZeroU64::get) };
+    let options = Options {
+        seed: args.seed,
+        max_runs: args.runs.map(NonZeroU64::get),
+    };
     let jobs = args.jobs.map_or(0, |jobs| jobs.get().into());
     let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).build()?;
     // It draws on standard error, and only if that is a terminal.
     let spinner = ProgressBar::new_spinner();
-    let mut report = pool.install(|| smoke::explore(subject, options, |progress| show(&spinner, progress)));
+    let mut report =
+        pool.install(|| smoke::explore(subject, options, |progress| show(&spinner, progress)));
     spinner.finish_and_clear();
 
     if let Some(folder) = &args.out {
-        write_scripts(&mut report, folder).map_err(|error| Failure::input(format_args!("{}: {error}", folder.display())))?;
+        write_scripts(&mut report, folder)
+            .map_err(|error| Failure::input(format_args!("{}: {error}", folder.display())))?;
     }
     // The verdict stands even if nothing reads the report to its end.
     match print(&report, args.json).map_err(Failure::from) {
@@ -75,8 +82,19 @@ pub fn run(args: Args) -> Outcome {
     }
 }
 
-fn show(spinner: &ProgressBar, Progress { runs, lines, failures }: Progress) {
-    spinner.set_message(format!("Exploring: {} runs, {} lines, {failures} failures", HumanCount(runs), HumanCount(lines)));
+fn show(
+    spinner: &ProgressBar,
+    Progress {
+        runs,
+        lines,
+        failures,
+    }: Progress,
+) {
+    spinner.set_message(format!(
+        "Exploring: {} runs, {} lines, {failures} failures",
+        HumanCount(runs),
+        HumanCount(lines)
+    ));
     spinner.tick();
 }
 
@@ -85,9 +103,19 @@ fn write_scripts(report: &mut Report, folder: &Path) -> io::Result<()> {
     fs::create_dir_all(folder)?;
     for failure in &mut report.failures {
         let script = &failure.script;
-        let mut files = (1..).map(|number| folder.join(format!("{}-{number}.play.yaml", failure.kind.in_words().replace(' ', "-"))));
-        let is_ours = |file: &PathBuf| crate::intake::read_text(file, script.len() as u64).is_ok_and(|text| text == *script);
-        let Some(file) = files.find(|file| file.symlink_metadata().is_err() || is_ours(file)) else { continue };
+        let mut files = (1..).map(|number| {
+            folder.join(format!(
+                "{}-{number}.play.yaml",
+                failure.kind.in_words().replace(' ', "-")
+            ))
+        });
+        let is_ours = |file: &PathBuf| {
+            crate::intake::read_text(file, script.len() as u64).is_ok_and(|text| text == *script)
+        };
+        let Some(file) = files.find(|file| file.symlink_metadata().is_err() || is_ours(file))
+        else {
+            continue;
+        };
         fs::write(&file, script)?;
         failure.script_file = Some(file.display().to_string());
     }
@@ -95,7 +123,11 @@ fn write_scripts(report: &mut Report, folder: &Path) -> io::Result<()> {
 }
 
 fn print(report: &Report, as_json: bool) -> io::Result<()> {
-    let text = if as_json { serde_json::to_string(report)? + "\n" } else { report.to_string() };
+    let text = if as_json {
+        serde_json::to_string(report)? + "\n"
+    } else {
+        report.to_string()
+    };
     io::stdout().write_all(text.as_bytes())
 }
 
@@ -103,7 +135,15 @@ fn verdict(report: &Report, min_coverage: Option<f64>) -> Outcome {
     let reached = report.coverage.lines.percent();
     let wanted = min_coverage.filter(|wanted| reached < *wanted);
     if let Some(wanted) = wanted {
-        writeln!(io::stderr(), "Only {reached}% of the lines were reached, and --min-coverage is {wanted}%.").ok();
+        writeln!(
+            io::stderr(),
+            "Only {reached}% of the lines were reached, and --min-coverage is {wanted}%."
+        )
+        .ok();
     }
-    if wanted.is_some() || !report.failures.is_empty() { Err(Failure::Story) } else { Ok(()) }
+    if wanted.is_some() || !report.failures.is_empty() {
+        Err(Failure::Story)
+    } else {
+        Ok(())
+    }
 }

@@ -26,7 +26,10 @@ impl Endings {
                 declared: ended.screens.keys().map(Text::from).collect(),
             };
         }
-        let mut endings = Self { paths: IndexSet::new(), declared: flow.closing_beats().cloned().collect() };
+        let mut endings = Self {
+            paths: IndexSet::new(),
+            declared: flow.closing_beats().cloned().collect(),
+        };
         for (write, beat) in final_writes(runtime) {
             if let Some(Scalar::Text(value)) = write.value {
                 endings.paths.insert(write.path);
@@ -40,7 +43,10 @@ impl Endings {
 
     /// The declared ending that a state's values name.
     pub fn named_by(&self, runtime: &Runtime, state: &State) -> Option<Text> {
-        let mut values = self.paths.iter().filter_map(|path| runtime.value(state, path));
+        let mut values = self
+            .paths
+            .iter()
+            .filter_map(|path| runtime.value(state, path));
         values.find_map(|value| self.declared.get(value.as_str()?).cloned())
     }
 }
@@ -48,7 +54,9 @@ impl Endings {
 /// Each write of a constant that alone makes `terminal` hold, with the beat that it is in.
 fn final_writes(runtime: &Runtime) -> Vec<(StateWrite, Option<&str>)> {
     let bundle = runtime.bundle();
-    let Some(terminal) = &bundle.index.terminal else { return Vec::new() };
+    let Some(terminal) = &bundle.index.terminal else {
+        return Vec::new();
+    };
     let mut read = Vec::new();
     terminal.expr.walk(&mut |node| {
         if let Expr::Path(path) | Expr::Has(path) = node {
@@ -58,7 +66,11 @@ fn final_writes(runtime: &Runtime) -> Vec<(StateWrite, Option<&str>)> {
     let (mut writes, mut beat) = (Vec::new(), None);
     for (site, kind) in commands(bundle) {
         if site.command == 0 {
-            let scene = bundle.index.documents.get(site.document).filter(|row| row.kind == DocumentKind::Scene);
+            let scene = bundle
+                .index
+                .documents
+                .get(site.document)
+                .filter(|row| row.kind == DocumentKind::Scene);
             beat = scene.map(|row| row.key.as_str());
         }
         beat = declared_id(kind).or(beat);
@@ -71,8 +83,13 @@ fn final_writes(runtime: &Runtime) -> Vec<(StateWrite, Option<&str>)> {
         }
     }
     writes.retain(|(write, _)| {
-        let seed = Seed { state: vec![write.clone()], ..Seed::default() };
-        runtime.begin(&seed).is_ok_and(|(state, _)| runtime.terminal(&state))
+        let seed = Seed {
+            state: vec![write.clone()],
+            ..Seed::default()
+        };
+        runtime
+            .begin(&seed)
+            .is_ok_and(|(state, _)| runtime.terminal(&state))
     });
     writes
 }

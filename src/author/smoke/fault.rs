@@ -84,13 +84,18 @@ pub(super) fn unresolved_in<'a>(menu: &'a Menu, command: &CommandKind) -> Option
         .filter(|(shown, written)| has_unresolved(shown, written, placeholders));
     let options = menu.options.iter().zip(command.options());
     let mut open = options.filter(|(shown, _)| shown.verdict == OptionVerdict::Open);
-    let option = open.find(|(shown, written)| has_unresolved(&shown.text, &written.text, &written.placeholders));
-    prompt.map(|(shown, _)| shown).or(option.map(|(shown, _)| &shown.text))
+    let option = open
+        .find(|(shown, written)| has_unresolved(&shown.text, &written.text, &written.placeholders));
+    prompt
+        .map(|(shown, _)| shown)
+        .or(option.map(|(shown, _)| &shown.text))
 }
 
 /// Host tokens and escaped braces rightly stay in a text. Any more braces are unfilled markers.
 fn has_unresolved(shown: &str, written: &str, placeholders: &[Placeholder]) -> bool {
-    let is_filled = |placeholder: &&Placeholder| !matches!(placeholder.value, PlaceholderValue::Reserved { .. });
+    let is_filled = |placeholder: &&Placeholder| {
+        !matches!(placeholder.value, PlaceholderValue::Reserved { .. })
+    };
     let filled = placeholders.iter().filter(is_filled).count();
     filled > 0 && shown.matches("{{").count() + filled > written.matches("{{").count()
 }

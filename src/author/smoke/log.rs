@@ -24,7 +24,10 @@ pub(super) struct Log {
 
 impl Log {
     pub fn knowing(seen: FixedBitSet) -> Self {
-        Self { seen, ..Self::default() }
+        Self {
+            seen,
+            ..Self::default()
+        }
     }
 
     pub fn mark(&mut self, mark: Mark) {
@@ -35,11 +38,23 @@ impl Log {
 
     /// Plays something for a try. Gives its result, and whether it made a fresh mark or met a
     /// fault that `is_new`. Only its work stays in the log.
-    pub fn rehearse<T>(&mut self, is_new: impl Fn(&Fault) -> bool, play: impl FnOnce(&mut Self) -> T) -> (T, bool) {
-        let (fresh, faults, endings, lines) = (self.fresh.len(), self.faults.len(), self.endings.len(), self.lines);
+    pub fn rehearse<T>(
+        &mut self,
+        is_new: impl Fn(&Fault) -> bool,
+        play: impl FnOnce(&mut Self) -> T,
+    ) -> (T, bool) {
+        let (fresh, faults, endings, lines) = (
+            self.fresh.len(),
+            self.faults.len(),
+            self.endings.len(),
+            self.lines,
+        );
         let result = play(self);
-        let is_news = self.faults.drain(faults..).any(|fault| is_new(&fault)) || self.fresh.len() > fresh;
-        self.fresh.drain(fresh..).for_each(|mark| self.seen.remove(mark));
+        let is_news =
+            self.faults.drain(faults..).any(|fault| is_new(&fault)) || self.fresh.len() > fresh;
+        self.fresh
+            .drain(fresh..)
+            .for_each(|mark| self.seen.remove(mark));
         self.endings.truncate(endings);
         self.lines = lines;
         (result, is_news)

@@ -5,6 +5,7 @@
 
 use std::hash::BuildHasher;
 
+use fixedbitset::FixedBitSet;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
@@ -34,20 +35,36 @@ pub(super) struct Marks<'a> {
     /// All that can be presented, starting with the rows of the index's `beats`.
     pub beats: IndexMap<&'a str, Declared, FxBuildHasher>,
     first_beat: Mark,
+    of_values: FixedBitSet,
 }
 
 impl<'a> Marks<'a> {
     pub fn new(bundle: &'a Bundle) -> Self {
-        let mut next = 0;
+        let (mut next, mut of_values) = (0, FixedBitSet::new());
         let mut take = |kind| {
             let first = next;
             next += width(kind);
+            if is_a_write(kind) {
+                of_values.grow(next);
+                of_values.insert_range(first..next);
+            }
             first
         };
         let first = (bundle.artifacts.iter())
-            .map(|artifact| artifact.commands.iter().map(|command| take(&command.kind)).collect())
+            .map(|artifact| {
+                artifact
+                    .commands
+                    .iter()
+                    .map(|command| take(&command.kind))
+                    .collect()
+            })
             .collect();
-        Self { first, beats: beats(bundle), first_beat: next }
+        Self {
+            first,
+            of_values,
+            beats: beats(bundle),
+            first_beat: next,
+        }
     }
 
     pub fn count(&self) -> usize {
@@ -57,6 +74,11 @@ impl<'a> Marks<'a> {
     /// A command's first mark. The options of a menu and the arms of a match count on from it.
     pub fn at(&self, site: Site) -> Mark {
         self.first[site.document][site.command]
+    }
+
+    /// Whether a mark only tells one value of a write from another.
+    pub fn is_of_a_value(&self, mark: Mark) -> bool {
+        self.of_values.contains(mark)
     }
 
     pub fn beat(&self, number: usize) -> Mark {
@@ -83,7 +105,7 @@ impl<'a> Marks<'a> {
         let offset = match (&record.kind, command) {
             (RecordKind::Match { arm }, _) => return Some(self.arm(record.site, *arm)),
             (RecordKind::Chose(chose), _) => chose.option,
-            (RecordKind::Set { value, .. }, CommandKind::Set(_) | CommandKind::Plugin(_)) => bucket(value),
+            (RecordKind::Set { value, .. }, _) if is_a_write(command) => bucket(value),
             (RecordKind::Quest { status, .. }, CommandKind::Quest(_)) => *status as usize,
             (_, CommandKind::Assert(_) | CommandKind::Retract(_) | CommandKind::Accept(_)) => 0,
             _ => return None,
@@ -92,9 +114,13 @@ impl<'a> Marks<'a> {
     }
 }
 
+fn is_a_write(kind: &CommandKind) -> bool {
+    matches!(kind, CommandKind::Set(_) | CommandKind::Plugin(_))
+}
+
 fn width(kind: &CommandKind) -> usize {
     match kind {
-        CommandKind::Set(_) | CommandKind::Plugin(_) => VALUES,
+        _ if is_a_write(kind) => VALUES,
         CommandKind::Choice(_) | CommandKind::Hub(_) => kind.options().len(),
         CommandKind::Match(choice) => choice.arms.len() + 1,
         CommandKind::Quest(quest) => QUEST_STATUSES + quest.objectives.len(),
@@ -103,7 +129,11 @@ fn width(kind: &CommandKind) -> usize {
 }
 
 fn bucket(value: &Value) -> usize {
-    let of_number = |number: i64| number.saturating_sub(LOWEST_VALUE).clamp(0, VALUES as i64 - 1) as usize;
+    let of_number = |number: i64| {
+        number
+            .saturating_sub(LOWEST_VALUE)
+            .clamp(0, VALUES as i64 - 1) as usize
+    };
     match value {
         Value::Bool(value) => usize::from(*value),
         Value::Int(number) => of_number(*number),
@@ -114,12 +144,30 @@ fn bucket(value: &Value) -> usize {
 }
 
 fn beats(bundle: &Bundle) -> IndexMap<&str, Declared, FxBuildHasher> {
-    let rows = bundle.index.beats.iter().map(|beat| (beat.id.as_str(), Declared::default()));
+    let rows = bundle
+        .index
+        .beats
+        .iter()
+        .map(|beat| (beat.id.as_str(), Declared::default()));
     let scenes = (bundle.index.documents.iter().enumerate())
         .filter(|(_, row)| row.kind == DocumentKind::Scene)
-        .map(|(document, row)| (row.key.as_str(), Declared { document, command: None }));
+        .map(|(document, row)| {
+            (
+                row.key.as_str(),
+                Declared {
+                    document,
+                    command: None,
+                },
+            )
+        });
     let in_lore = commands(bundle).filter_map(|(Site { document, command }, kind)| {
-        Some((declared_id(kind)?, Declared { document, command: Some(command) }))
+        Some((
+            declared_id(kind)?,
+            Declared {
+                document,
+                command: Some(command),
+            },
+        ))
     });
     rows.chain(scenes).chain(in_lore).collect()
 }

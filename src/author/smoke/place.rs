@@ -24,7 +24,8 @@ impl fmt::Display for Place {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(&printable_line(&self.file))?;
         self.line.map_or(Ok(()), |line| write!(out, ":{line}"))?;
-        self.position.map_or(Ok(()), |position| write!(out, " at {position}"))
+        self.position
+            .map_or(Ok(()), |position| write!(out, " at {position}"))
     }
 }
 
@@ -35,9 +36,18 @@ impl Subject<'_> {
 
     /// The place of a command, or the start of its document.
     pub(super) fn place_in(&self, document: usize, command: Option<usize>) -> Place {
-        let written = self.map.and_then(|map| command.map_or_else(|| map.document(document), |command| map.command(document, command)));
+        let written = self.map.and_then(|map| {
+            command.map_or_else(
+                || map.document(document),
+                |command| map.command(document, command),
+            )
+        });
         if let Some(written) = written {
-            return Place { file: written.file.display().to_string(), line: Some(written.line), position: None };
+            return Place {
+                file: written.file.display().to_string(),
+                line: Some(written.line),
+                position: None,
+            };
         }
         let row = self.runtime.bundle().index.documents.get(document);
         let command = command.and_then(|command| self.runtime.command(Site { document, command }));
@@ -52,7 +62,11 @@ impl Subject<'_> {
     pub(super) fn place_or_bindings(&self, site: Option<Site>) -> Place {
         match (site, self.bindings_file) {
             (Some(site), _) => self.place(site),
-            (None, Some(file)) => Place { file: file.display().to_string(), line: Some(1), position: None },
+            (None, Some(file)) => Place {
+                file: file.display().to_string(),
+                line: Some(1),
+                position: None,
+            },
             (None, None) => self.place_in(0, None),
         }
     }

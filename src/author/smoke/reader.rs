@@ -61,7 +61,9 @@ impl Reader {
         match turn {
             Turn::Choice(site, menu) => self.choose(story, site, menu, seen),
             Turn::Bridge(site, call) => Some(self.answer(story, site, call)),
-            Turn::Idle(offers) => self.pick_offer(story, offers, seen).and_then(|offer| self.take(story, offer)),
+            Turn::Idle(offers) => self
+                .pick_offer(story, offers, seen)
+                .and_then(|offer| self.take(story, offer)),
             Turn::BetweenRuns => Some(Move::NewRun),
             Turn::Over => None,
         }
@@ -75,59 +77,105 @@ impl Reader {
                 let mut offers = self.permitted(offers);
                 offers.retain(|offer| offer.kind != OfferKind::End);
                 let drawn = self.rng.choose_multiple(offers, most);
-                drawn.into_iter().filter_map(|offer| self.take(story, offer)).collect()
+                drawn
+                    .into_iter()
+                    .filter_map(|offer| self.take(story, offer))
+                    .collect()
             }
-            _ => self.rng.choose_multiple(turn.moves().unwrap_or_default(), most),
+            _ => self
+                .rng
+                .choose_multiple(turn.moves().unwrap_or_default(), most),
         };
         self.rng.shuffle(&mut moves);
         moves
     }
 
-    fn choose(&mut self, story: &Story, site: Site, menu: &Menu, seen: &FixedBitSet) -> Option<Move> {
+    fn choose(
+        &mut self,
+        story: &Story,
+        site: Site,
+        menu: &Menu,
+        seen: &FixedBitSet,
+    ) -> Option<Move> {
         if menu.timeout.is_some() && menu.default.is_some() && self.chance(DAWDLING) {
             return Some(Move::TimeOut(site));
         }
         let (first, is_curious) = (story.marks.at(site), self.chance(CURIOSITY));
-        let is_weary = menu.presentation as usize > HUB_ROUNDS_PER_OPTION * menu.options.len().min(16);
+        let is_weary =
+            menu.presentation as usize > HUB_ROUNDS_PER_OPTION * menu.options.len().min(16);
         let (lingers, follows_taste) = match menu.construct {
             Construct::Hub => (self.chance(self.lingering), self.rng.bool()),
             Construct::Branch => (false, true),
         };
         let option = self.draw(open_options(menu), |reader, number| {
             let option = &menu.options[number];
-            let is_first = if is_weary { option.exit } else { is_curious && !seen[first + number] };
+            let is_first = if is_weary {
+                option.exit
+            } else {
+                is_curious && !seen[first + number]
+            };
             let is_last = !is_weary && lingers && option.exit;
-            let weight = if follows_taste && !is_weary { reader.liking(&option.id) } else { 1.0 };
+            let weight = if follows_taste && !is_weary {
+                reader.liking(&option.id)
+            } else {
+                1.0
+            };
             (1 + u8::from(is_first) * 2 - u8::from(is_last), weight)
         })?;
         Some(Move::Choose(site, option))
     }
 
     fn answer(&mut self, story: &Story, site: Site, call: &BridgeCall) -> Move {
-        let field = |(name, declared): (&Text, _)| Field::new(name, FieldKind::of(declared, &story.bundle().index));
+        let field = |(name, declared): (&Text, _)| {
+            Field::new(name, FieldKind::of(declared, &story.bundle().index))
+        };
         let fields: Vec<_> = call.results.iter().map(field).collect();
-        Move::Answer(site, Arc::new(story.values().answers(&fields, &mut self.rng)))
+        Move::Answer(
+            site,
+            Arc::new(story.values().answers(&fields, &mut self.rng)),
+        )
     }
 
-    fn pick_offer<'a>(&mut self, story: &Story, offers: &'a [Offer], seen: &FixedBitSet) -> Option<&'a Offer> {
+    fn pick_offer<'a>(
+        &mut self,
+        story: &Story,
+        offers: &'a [Offer],
+        seen: &FixedBitSet,
+    ) -> Option<&'a Offer> {
         let has_time = Turn::Idle(offers).offers(OfferKind::Time);
         let whims = [
-            (OfferKind::End, if has_time { LEAVING_EARLY } else { LEAVING }),
+            (
+                OfferKind::End,
+                if has_time { LEAVING_EARLY } else { LEAVING },
+            ),
             (OfferKind::Engine, ACTING),
             (OfferKind::Time, self.hurry),
         ];
-        let (whims, is_curious) = (whims.map(|(kind, odds)| (kind, self.chance(odds))), self.chance(CURIOSITY));
+        let (whims, is_curious) = (
+            whims.map(|(kind, odds)| (kind, self.chance(odds))),
+            self.chance(CURIOSITY),
+        );
         self.draw(self.permitted(offers).into_iter(), |reader, offer| {
             let rank = match whims.iter().find(|(kind, _)| *kind == offer.kind) {
                 Some((_, true)) => 2,
                 Some((_, false)) => 0,
-                None if is_curious && offer.beat.is_some_and(|row| !seen[story.marks.beat(row)]) => 3,
+                None if is_curious
+                    && offer.beat.is_some_and(|row| !seen[story.marks.beat(row)]) =>
+                {
+                    3
+                }
                 None => 1,
             };
-            let beat = offer.beat.and_then(|row| story.bundle().index.beats.get(row));
+            let beat = offer
+                .beat
+                .and_then(|row| story.bundle().index.beats.get(row));
             let is_scarce = beat.is_some_and(|beat| !matches!(beat.once, None | Some(Once::None)));
             let is_end = offer.kind == OfferKind::End;
-            let weight = if is_end { f32::MIN_POSITIVE } else { reader.liking(subject_of(offer)) };
+            let weight = if is_end {
+                f32::MIN_POSITIVE
+            } else {
+                reader.liking(subject_of(offer))
+            };
             (rank, if is_scarce { weight * SCARCITY } else { weight })
         })
     }
@@ -139,12 +187,21 @@ impl Reader {
     }
 
     fn take(&mut self, story: &Story, offer: &Offer) -> Option<Move> {
-        let Effect::Ask(ask) = &offer.effect else { return Move::taking(offer) };
-        Some(Move::Fill(ask.clone(), Arc::new(story.values().answers(&ask.form.fields, &mut self.rng))))
+        let Effect::Ask(ask) = &offer.effect else {
+            return Move::taking(offer);
+        };
+        Some(Move::Fill(
+            ask.clone(),
+            Arc::new(story.values().answers(&ask.form.fields, &mut self.rng)),
+        ))
     }
 
     /// One of the items of the highest rank, drawn by weight.
-    fn draw<T: Copy>(&mut self, items: impl Iterator<Item = T>, judge: impl Fn(&Self, T) -> (u8, f32)) -> Option<T> {
+    fn draw<T: Copy>(
+        &mut self,
+        items: impl Iterator<Item = T>,
+        judge: impl Fn(&Self, T) -> (u8, f32),
+    ) -> Option<T> {
         let (mut drawn, mut top, mut total) = (None, 0, 0.0);
         for item in items {
             let (rank, weight) = judge(self, item);

@@ -53,12 +53,17 @@ pub struct Share {
 
 impl Share {
     pub(super) fn less(total: usize, missed: usize) -> Self {
-        Self { seen: total - missed, total }
+        Self {
+            seen: total - missed,
+            total,
+        }
     }
 
     /// All of nothing is 100. It is rounded down to a tenth, so that 100 means all.
     pub fn percent(self) -> f64 {
-        (self.seen * 1000).checked_div(self.total).map_or(100.0, |tenths| tenths as f64 / 10.0)
+        (self.seen * 1000)
+            .checked_div(self.total)
+            .map_or(100.0, |tenths| tenths as f64 / 10.0)
     }
 }
 
@@ -140,8 +145,17 @@ impl Report {
             lines: search.lines,
             seconds: time.as_secs_f64(),
             coverage,
-            endings: search.endings.iter().map(|(name, &times)| Ending { name: name.to_string(), times }).collect(),
-            unreached_endings: coverage::unreached_endings(search).map(ToString::to_string).collect(),
+            endings: search
+                .endings
+                .iter()
+                .map(|(name, &times)| Ending {
+                    name: name.to_string(),
+                    times,
+                })
+                .collect(),
+            unreached_endings: coverage::unreached_endings(search)
+                .map(ToString::to_string)
+                .collect(),
             unreached,
             failures,
             warnings,
@@ -154,16 +168,32 @@ fn faults(search: &Search) -> (Vec<Failure>, Vec<Warning>) {
     let (story, known) = (search.story, &search.known);
     let budget = shorten::BUDGET / known.faults.len().max(1) as u64;
     let mut routes: Vec<_> = (known.faults.par_iter())
-        .filter_map(|(&id, &(spot, _))| Route::shortest(story, id, &known.trails.path(spot), budget))
+        .filter_map(|(&id, &(spot, _))| {
+            Route::shortest(story, id, &known.trails.path(spot), budget)
+        })
         .map(|route| (story.subject.place_or_bindings(route.fault.id.site), route))
         .collect();
-    routes.sort_by_cached_key(|(place, route)| (place.clone(), route.fault.id.kind, route.fault.id.doubt, route.steps.len()));
+    routes.sort_by_cached_key(|(place, route)| {
+        (
+            place.clone(),
+            route.fault.id.kind,
+            route.fault.id.doubt,
+            route.steps.len(),
+        )
+    });
     routes.dedup_by_key(|(place, route)| (place.clone(), route.fault.id.kind));
     routes.into_iter().partition_map(|(place, route)| {
         let (kind, message) = (route.fault.id.kind, route.fault.message.clone());
         let Some(doubt) = route.fault.id.doubt else {
             let script = route.script(story);
-            return itertools::Either::Left(Failure { kind, place, message, path: route.steps, script, script_file: None });
+            return itertools::Either::Left(Failure {
+                kind,
+                place,
+                message,
+                path: route.steps,
+                script,
+                script_file: None,
+            });
         };
         itertools::Either::Right(Warning {
             kind: match doubt {
@@ -171,7 +201,11 @@ fn faults(search: &Search) -> (Vec<Failure>, Vec<Warning>) {
                 Doubt::LaterRun => WarningKind::LaterRun,
             },
             place,
-            message: format!("{}: {message} (after {})", kind.in_words(), super::text::path_in_words(&route.steps)),
+            message: format!(
+                "{}: {message} (after {})",
+                kind.in_words(),
+                super::text::path_in_words(&route.steps)
+            ),
         })
     })
 }

@@ -48,19 +48,32 @@ pub(super) fn play(story: &Story, known: &Knowledge, plan: &Plan) -> Findings {
     let mut log = Log::knowing(known.seen.clone());
     let start = match plan.from {
         Some(spot) => Ok(known.trails.leg_to(spot)),
-        None => Playthrough::begin(story, &mut log).map(|start| Leg { after: None, depth: 0, start, moves: Vec::new() }),
+        None => Playthrough::begin(story, &mut log).map(|start| Leg {
+            after: None,
+            depth: 0,
+            start,
+            moves: Vec::new(),
+        }),
     };
-    let Ok(mut leg) = start else { return Findings::default() };
+    let Ok(mut leg) = start else {
+        return Findings::default();
+    };
     let replayed = std::mem::take(&mut leg.moves);
     let mut run = Run {
         story,
         known,
         reader: Reader::new(plan.seed, plan.acts_as_the_game),
         playthrough: leg.start.clone(),
-        found: Findings { log, legs: vec![leg], ..Findings::default() },
+        found: Findings {
+            log,
+            legs: vec![leg],
+            ..Findings::default()
+        },
     };
     run.note_finds();
-    replayed.into_iter().for_each(|step| drop(run.make(step)));
+    for step in replayed {
+        run.make(step);
+    }
     match plan.goal {
         Some(goal) => run.pursue(goal),
         None => run.wander(),
@@ -92,15 +105,33 @@ impl Run<'_> {
     fn pursue(&mut self, goal: &Goal) {
         let (mut stale, mut closest) = (0, f64::INFINITY);
         while !self.found.log.seen[goal.mark] {
-            let Some(first) = self.pick().filter(|_| Some(&stale) < PATIENCE.last()) else { return };
-            let others = self.reader.sample(self.story, self.playthrough.turn(), TRIES);
-            let tries = std::iter::once(first.clone()).chain(others.into_iter().filter(|other| *other != first));
-            let Some((distance, moves)) = tries.map(|step| self.try_out(step, goal)).min_by(|a, b| a.0.total_cmp(&b.0)) else {
+            let Some(first) = self.pick().filter(|_| Some(&stale) < PATIENCE.last()) else {
                 return;
             };
-            let is_news = moves.into_iter().fold(false, |is_news, step| self.make(step) | is_news);
-            stale = if is_news || distance < closest { 0 } else { stale + 1 };
-            closest = if distance < 0.0 { closest } else { closest.min(distance) };
+            let others = self
+                .reader
+                .sample(self.story, self.playthrough.turn(), TRIES);
+            let tries = std::iter::once(first.clone())
+                .chain(others.into_iter().filter(|other| *other != first));
+            let Some((distance, moves)) = tries
+                .map(|step| self.try_out(step, goal))
+                .min_by(|a, b| a.0.total_cmp(&b.0))
+            else {
+                return;
+            };
+            let is_news = moves
+                .into_iter()
+                .fold(false, |is_news, step| self.make(step) | is_news);
+            stale = if is_news || distance < closest {
+                0
+            } else {
+                stale + 1
+            };
+            closest = if distance < 0.0 {
+                closest
+            } else {
+                closest.min(distance)
+            };
         }
         self.wander();
     }
@@ -108,8 +139,16 @@ impl Run<'_> {
     /// How far from the goal a move leads; less than zero if it finds something new.
     /// An offer is followed to the next idle, since its effect may lie behind a choice.
     fn try_out(&mut self, step: Move, goal: &Goal) -> (f64, Vec<Move>) {
-        let Self { story, known, reader, playthrough, found } = self;
-        let is_new = |fault: &Fault| !known.faults.contains_key(&fault.id) && !found.faults.contains_key(&fault.id);
+        let Self {
+            story,
+            known,
+            reader,
+            playthrough,
+            found,
+        } = self;
+        let is_new = |fault: &Fault| {
+            !known.faults.contains_key(&fault.id) && !found.faults.contains_key(&fault.id)
+        };
         let (mut trial, mut moves) = (playthrough.clone(), Vec::new());
         let follows = matches!(trial.turn(), Turn::Idle(_));
         let (distance, is_news) = found.log.rehearse(is_new, |log| {
@@ -117,8 +156,12 @@ impl Run<'_> {
             while let Some(step) = next {
                 trial.make(story, &step, log);
                 moves.push(step);
-                let goes_on = follows && moves.len() < TRY_MOVES && matches!(trial.turn(), Turn::Choice(..) | Turn::Bridge(..));
-                next = goes_on.then(|| reader.pick(story, trial.turn(), &log.seen)).flatten();
+                let goes_on = follows
+                    && moves.len() < TRY_MOVES
+                    && matches!(trial.turn(), Turn::Choice(..) | Turn::Bridge(..));
+                next = goes_on
+                    .then(|| reader.pick(story, trial.turn(), &log.seen))
+                    .flatten();
             }
             log.work += 1;
             goal.distance(story.runtime, &trial.state)
@@ -131,7 +174,9 @@ impl Run<'_> {
     }
 
     fn pick(&mut self) -> Option<Move> {
-        let step = self.reader.pick(self.story, self.playthrough.turn(), &self.found.log.seen)?;
+        let step = self
+            .reader
+            .pick(self.story, self.playthrough.turn(), &self.found.log.seen)?;
         self.found.was_asked = true;
         if step == Move::EndTheStory {
             trap::check(self.story, &self.playthrough, &mut self.found.log);
@@ -145,9 +190,15 @@ impl Run<'_> {
         let legs = &mut self.found.legs;
         if let Some(full) = legs.last().filter(|leg| leg.moves.len() >= LEG_MOVES) {
             let (depth, start) = (full.depth + full.moves.len(), self.playthrough.clone());
-            legs.push(Leg { after: None, depth, start, moves: Vec::with_capacity(LEG_MOVES) });
+            legs.push(Leg {
+                after: None,
+                depth,
+                start,
+                moves: Vec::with_capacity(LEG_MOVES),
+            });
         }
-        self.playthrough.make(self.story, &step, &mut self.found.log);
+        self.playthrough
+            .make(self.story, &step, &mut self.found.log);
         if let Some(leg) = legs.last_mut() {
             leg.moves.push(step);
         }
@@ -155,11 +206,28 @@ impl Run<'_> {
     }
 
     fn note_finds(&mut self) -> bool {
-        let Findings { log, legs, finds, faults, .. } = &mut self.found;
+        let Findings {
+            log,
+            legs,
+            finds,
+            faults,
+            ..
+        } = &mut self.found;
         let Some(leg) = legs.last() else { return false };
-        let (spot, moves) = (Spot { leg: legs.len() - 1, moves: leg.moves.len() }, leg.depth + leg.moves.len());
+        let (spot, moves) = (
+            Spot {
+                leg: legs.len() - 1,
+                moves: leg.moves.len(),
+            },
+            leg.depth + leg.moves.len(),
+        );
         for fault in log.faults.drain(..) {
-            if self.known.faults.get(&fault.id).is_none_or(|(_, shortest)| moves < *shortest) {
+            if self
+                .known
+                .faults
+                .get(&fault.id)
+                .is_none_or(|(_, shortest)| moves < *shortest)
+            {
                 faults.entry(fault.id).or_insert((spot, moves));
             }
         }
@@ -172,8 +240,15 @@ impl Run<'_> {
     /// Drops the legs that lead to nothing.
     fn finish(self) -> Findings {
         let mut found = self.found;
-        let spots = found.finds.last().map(|(spot, _)| spot).into_iter().chain(found.faults.values().map(|(spot, _)| spot));
-        found.legs.truncate(spots.map(|spot| spot.leg + 1).max().unwrap_or(0));
+        let spots = found
+            .finds
+            .last()
+            .map(|(spot, _)| spot)
+            .into_iter()
+            .chain(found.faults.values().map(|(spot, _)| spot));
+        found
+            .legs
+            .truncate(spots.map(|spot| spot.leg + 1).max().unwrap_or(0));
         found.log.seen = Default::default();
         found
     }

@@ -37,6 +37,15 @@ pub(super) struct Knowledge {
     pub faults: BTreeMap<FaultId, (Spot, usize)>,
 }
 
+/// What a round has added.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Gain {
+    Nothing,
+    /// New values trickle in for ever, so they only slow the search's end.
+    Values,
+    Coverage,
+}
+
 pub(super) struct Search<'a> {
     pub story: &'a Story<'a>,
     pub known: Knowledge,
@@ -57,10 +66,17 @@ pub(super) struct Search<'a> {
 
 impl<'a> Search<'a> {
     /// Explores as a reader, and then, if the story needs a game, acting as that too.
-    pub fn complete(story: &'a Story<'a>, options: Options, mut on_progress: impl FnMut(Progress)) -> Self {
+    pub fn complete(
+        story: &'a Story<'a>,
+        options: Options,
+        mut on_progress: impl FnMut(Progress),
+    ) -> Self {
         let mut search = Self {
             story,
-            known: Knowledge { seen: FixedBitSet::with_capacity(story.marks.count()), ..Knowledge::default() },
+            known: Knowledge {
+                seen: FixedBitSet::with_capacity(story.marks.count()),
+                ..Knowledge::default()
+            },
             seen_unaided: None,
             endings: BTreeMap::new(),
             runs: 0,
@@ -80,47 +96,89 @@ impl<'a> Search<'a> {
     }
 
     fn until_exhausted(&mut self, max_runs: u64, on_progress: &mut impl FnMut(Progress)) {
-        let commands: usize = self.story.bundle().artifacts.iter().map(|artifact| artifact.commands.len()).sum();
+        let commands: usize = self
+            .story
+            .bundle()
+            .artifacts
+            .iter()
+            .map(|artifact| artifact.commands.len())
+            .sum();
         let patience = (commands as u64 * PATIENCE_PER_COMMAND).clamp(PATIENCE.0, PATIENCE.1);
         let (mut size, mut fruitless) = (ROUND_RUNS.0, 0);
         let (mut goals, mut attempts) = (None, VecDeque::new());
         while fruitless < patience && self.runs < max_runs {
-            // Aiming is slow, so it waits until wandering has had a round without a find.
+            // Aiming is slow, so it waits until wandering has had a round without new coverage.
             if fruitless > 0 && goals.is_none() {
                 let unmet = goals.insert(Goal::all(self.story, |mark| !self.known.seen[mark]));
                 attempts = (0..unmet.len()).map(|goal| (goal, ATTEMPTS)).collect();
             }
             let aims = goals.as_deref().unwrap_or_default();
-            let plans: Vec<_> = (0..size.min(max_runs - self.runs)).map(|_| self.plan(aims, &mut attempts)).collect();
+            let plans: Vec<_> = (0..size.min(max_runs - self.runs))
+                .map(|_| self.plan(aims, &mut attempts))
+                .collect();
             let (story, known) = (self.story, &self.known);
-            let round: Vec<_> = plans.par_iter().with_max_len(1).map(|plan| run::play(story, known, plan)).collect();
+            let round: Vec<_> = plans
+                .par_iter()
+                .with_max_len(1)
+                .map(|plan| run::play(story, known, plan))
+                .collect();
 
             let work = round.iter().map(|found| found.log.work).sum::<u64>().max(1);
             let is_linear = self.landmarks.len() <= 1 && !round.iter().any(|found| found.was_asked);
-            let is_fruitful = round.into_iter().fold(false, |is_fruitful, found| self.absorb(found) | is_fruitful);
-            fruitless = if is_fruitful { 0 } else { fruitless + work };
+            fruitless = match round.into_iter().map(|found| self.absorb(found)).max() {
+                Some(Gain::Coverage) => 0,
+                Some(Gain::Values) => fruitless + work.div_ceil(2),
+                _ => fruitless + work,
+            };
             size = (size * ROUND_WORK / work).clamp(ROUND_RUNS.0, ROUND_RUNS.1.min(size * 4));
-            let failures = self.known.faults.keys().filter(|fault| fault.doubt.is_none()).count();
-            on_progress(Progress { runs: self.runs, lines: self.lines, failures });
+            let failures = self
+                .known
+                .faults
+                .keys()
+                .filter(|fault| fault.doubt.is_none())
+                .count();
+            on_progress(Progress {
+                runs: self.runs,
+                lines: self.lines,
+                failures,
+            });
             if is_linear {
                 return;
             }
         }
     }
 
-    fn plan<'g>(&mut self, goals: &'g [Goal<'g>], attempts: &mut VecDeque<(usize, usize)>) -> Plan<'g> {
-        let goal = (self.rng.u8(..3) == 0).then(|| self.next_goal(goals, attempts)).flatten();
-        let near_the_goal = goal.filter(|goal| goal.is_in_a_body).and_then(|goal| self.found_at.range(..=goal.mark).next_back());
+    fn plan<'g>(
+        &mut self,
+        goals: &'g [Goal<'g>],
+        attempts: &mut VecDeque<(usize, usize)>,
+    ) -> Plan<'g> {
+        let goal = (self.rng.u8(..3) == 0)
+            .then(|| self.next_goal(goals, attempts))
+            .flatten();
+        let near_the_goal = goal
+            .filter(|goal| goal.is_in_a_body)
+            .and_then(|goal| self.found_at.range(..=goal.mark).next_back());
         let from = match near_the_goal {
             Some((_, &spot)) => Some(self.known.trails.back(spot, 1 << self.rng.u8(..9))),
             None => self.landmark(),
         };
-        Plan { seed: self.rng.u64(..), from, goal, acts_as_the_game: self.seen_unaided.is_some() }
+        Plan {
+            seed: self.rng.u64(..),
+            from,
+            goal,
+            acts_as_the_game: self.seen_unaided.is_some(),
+        }
     }
 
     /// Goals take turns, until they are reached or out of attempts.
-    fn next_goal<'g>(&self, goals: &'g [Goal<'g>], attempts: &mut VecDeque<(usize, usize)>) -> Option<&'g Goal<'g>> {
-        let (goal, left) = std::iter::from_fn(|| attempts.pop_front()).find(|(goal, _)| !self.known.seen[goals[*goal].mark])?;
+    fn next_goal<'g>(
+        &self,
+        goals: &'g [Goal<'g>],
+        attempts: &mut VecDeque<(usize, usize)>,
+    ) -> Option<&'g Goal<'g>> {
+        let (goal, left) = std::iter::from_fn(|| attempts.pop_front())
+            .find(|(goal, _)| !self.known.seen[goals[*goal].mark])?;
         attempts.extend((left > 1).then_some((goal, left - 1)));
         goals.get(goal)
     }
@@ -129,7 +187,13 @@ impl<'a> Search<'a> {
     fn landmark(&mut self) -> Option<Spot> {
         let number = match self.rng.u8(..8) {
             0 => return None,
-            1 => return self.found_at.range(self.story.marks.feats(0)..).next_back().map(|(_, spot)| *spot),
+            1 => {
+                return self
+                    .found_at
+                    .range(self.story.marks.feats(0)..)
+                    .next_back()
+                    .map(|(_, spot)| *spot);
+            }
             2 | 3 => self.landmarks.len().checked_sub(self.rng.usize(1..=8))?,
             _ => {
                 let (Reverse(runs), number) = self.neglected.pop()?;
@@ -138,25 +202,50 @@ impl<'a> Search<'a> {
             }
         };
         let moves_back = self.rng.choice([0, 0, 0, 1, 1, 2, 4, 16])?;
-        Some(self.known.trails.back(*self.landmarks.get(number)?, moves_back))
+        Some(
+            self.known
+                .trails
+                .back(*self.landmarks.get(number)?, moves_back),
+        )
     }
 
-    /// Takes in what a run found, and says whether any of it is still new.
-    fn absorb(&mut self, found: Findings) -> bool {
-        let Findings { log, legs, finds, faults, .. } = found;
-        let before = (self.landmarks.len(), self.known.faults.len(), self.endings.len());
+    /// Takes in what a run found, and says what of it is still new.
+    fn absorb(&mut self, found: Findings) -> Gain {
+        let Findings {
+            log,
+            legs,
+            finds,
+            faults,
+            ..
+        } = found;
+        let (mut gain, before) = (Gain::Nothing, (self.known.faults.len(), self.endings.len()));
         self.runs += 1;
         self.lines += log.lines;
-        log.endings.into_iter().for_each(|ending| *self.endings.entry(ending).or_default() += 1);
+        log.endings
+            .into_iter()
+            .for_each(|ending| *self.endings.entry(ending).or_default() += 1);
 
         let mut legs = Some(legs);
         let mut first_leg = 0;
         let mut keep = |trails: &mut Trails, spot: Spot| {
             first_leg = legs.take().map_or(first_leg, |legs| trails.keep(legs));
-            Spot { leg: first_leg + spot.leg, ..spot }
+            Spot {
+                leg: first_leg + spot.leg,
+                ..spot
+            }
         };
         for (spot, marks) in finds {
-            let marks = log.fresh[marks].iter().copied().filter(|mark| !self.known.seen.put(*mark));
+            let marks = log.fresh[marks]
+                .iter()
+                .copied()
+                .filter(|mark| !self.known.seen.put(*mark));
+            let marks = marks.inspect(|mark| {
+                gain = gain.max(if self.story.marks.is_of_a_value(*mark) {
+                    Gain::Values
+                } else {
+                    Gain::Coverage
+                });
+            });
             if let Some((lowest, highest)) = marks.minmax().into_option() {
                 let spot = keep(&mut self.known.trails, spot);
                 self.found_at.extend([(lowest, spot), (highest, spot)]);
@@ -166,10 +255,21 @@ impl<'a> Search<'a> {
         }
         for (id, (spot, moves)) in faults {
             let has_room = self.known.faults.len() < MAX_FAULTS;
-            if self.known.faults.get(&id).map_or(has_room, |(_, shortest)| moves < *shortest) {
-                self.known.faults.insert(id, (keep(&mut self.known.trails, spot), moves));
+            if self
+                .known
+                .faults
+                .get(&id)
+                .map_or(has_room, |(_, shortest)| moves < *shortest)
+            {
+                self.known
+                    .faults
+                    .insert(id, (keep(&mut self.known.trails, spot), moves));
             }
         }
-        before != (self.landmarks.len(), self.known.faults.len(), self.endings.len())
+        if before == (self.known.faults.len(), self.endings.len()) {
+            gain
+        } else {
+            Gain::Coverage
+        }
     }
 }

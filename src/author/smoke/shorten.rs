@@ -51,22 +51,41 @@ impl Route {
         let (mut made, mut steps, mut rest) = (Vec::new(), Vec::new(), moves);
         loop {
             if let Some(fault) = log.faults.drain(..).find(|fault| fault.id == id) {
-                return Some(Self { fault, steps, moves: made, inputs: log.inputs.take()? });
+                return Some(Self {
+                    fault,
+                    steps,
+                    moves: made,
+                    inputs: log.inputs.take()?,
+                });
             }
             let turn = playthrough.turn();
-            let Some((step, words)) = next_move(turn, &mut rest).filter(|_| made.len() < moves.len()) else { break };
+            let Some((step, words)) =
+                next_move(turn, &mut rest).filter(|_| made.len() < moves.len())
+            else {
+                break;
+            };
             playthrough.make(story, &step, log);
             made.push(step);
             steps.push(words);
         }
         trap::check(story, &playthrough, log);
         let fault = log.faults.drain(..).find(|fault| fault.id == id)?;
-        Some(Self { fault, steps, moves: made, inputs: log.inputs.take()? })
+        Some(Self {
+            fault,
+            steps,
+            moves: made,
+            inputs: log.inputs.take()?,
+        })
     }
 
     /// A play script that fails for as long as the fault is there, where a script can tell.
     pub fn script(&self, story: &Story) -> String {
-        let mut inputs: Vec<_> = self.inputs.iter().take(self.fault.inputs).cloned().collect();
+        let mut inputs: Vec<_> = self
+            .inputs
+            .iter()
+            .take(self.fault.inputs)
+            .cloned()
+            .collect();
         let claim = match (&self.fault.evidence, self.fault.id.kind) {
             (Evidence::Shown(text), _) => Claim::NeverShows(text),
             (Evidence::Refused(input), _) => {

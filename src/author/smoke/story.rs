@@ -29,7 +29,11 @@ impl<'a> Story<'a> {
         let runtime = subject.runtime;
         let flow = Flow::new(runtime, subject.bindings);
         let index = &runtime.bundle().index;
-        let derived_from = if index.rules.is_empty() { 0 } else { index.seed_facts.len() };
+        let derived_from = if index.rules.is_empty() {
+            0
+        } else {
+            index.seed_facts.len()
+        };
         Self {
             subject,
             runtime,
@@ -56,8 +60,12 @@ impl<'a> Story<'a> {
 
 /// Every command of a bundle, in order.
 pub(super) fn commands(bundle: &Bundle) -> impl Iterator<Item = (Site, &CommandKind)> {
-    bundle.artifacts.iter().enumerate().flat_map(|(document, artifact)| {
-        let commands = artifact.commands.iter().enumerate();
-        commands.map(move |(command, written)| (Site { document, command }, &written.kind))
-    })
+    bundle
+        .artifacts
+        .iter()
+        .enumerate()
+        .flat_map(|(document, artifact)| {
+            let commands = artifact.commands.iter().enumerate();
+            commands.map(move |(command, written)| (Site { document, command }, &written.kind))
+        })
 }

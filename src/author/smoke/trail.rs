@@ -51,15 +51,26 @@ impl Trails {
     pub fn back(&self, mut spot: Spot, mut moves: usize) -> Spot {
         while let Some(leg) = self.0[spot.leg].after.filter(|_| moves > spot.moves) {
             moves -= spot.moves;
-            spot = Spot { leg, moves: self.0[leg].moves.len() };
+            spot = Spot {
+                leg,
+                moves: self.0[leg].moves.len(),
+            };
         }
-        Spot { moves: spot.moves.saturating_sub(moves), ..spot }
+        Spot {
+            moves: spot.moves.saturating_sub(moves),
+            ..spot
+        }
     }
 
     /// Every move from the start to a spot.
     pub fn path(&self, spot: Spot) -> Vec<Move> {
-        let legs: Vec<_> = std::iter::successors(Some(&self.0[spot.leg]), |leg| Some(&self.0[leg.after?])).collect();
+        let legs: Vec<_> =
+            std::iter::successors(Some(&self.0[spot.leg]), |leg| Some(&self.0[leg.after?]))
+                .collect();
         let moves = legs.iter().rev().flat_map(|leg| &leg.moves);
-        moves.take(self.0[spot.leg].depth + spot.moves).cloned().collect()
+        moves
+            .take(self.0[spot.leg].depth + spot.moves)
+            .cloned()
+            .collect()
     }
 }

@@ -14,8 +14,13 @@ const MAX_STATES: usize = 64;
 
 /// Logs a dead end if no moves from this idle can reach the story's declared ending.
 pub(super) fn check(story: &Story, playthrough: &Playthrough, log: &mut Log) {
-    let applies = story.bundle().index.terminal.is_some() && playthrough.turn().offers(OfferKind::End);
-    if applies && log.rehearse(|_| false, |log| is_closed_in(story, playthrough, log)).0 {
+    let applies =
+        story.bundle().index.terminal.is_some() && playthrough.turn().offers(OfferKind::End);
+    if applies
+        && log
+            .rehearse(|_| false, |log| is_closed_in(story, playthrough, log))
+            .0
+    {
         playthrough.dead_end(story, "nothing that can be done leads on", log);
     }
 }
@@ -28,7 +33,12 @@ fn is_closed_in(story: &Story, playthrough: &Playthrough, log: &mut Log) -> bool
             || matches!(turn, Turn::BetweenRuns | Turn::Over)
             || turn.offers(OfferKind::Time)
             || turn.offers(OfferKind::Engine);
-        let Some(moves) = turn.moves().filter(|_| !may_get_out && states.len() <= MAX_STATES) else { return false };
+        let Some(moves) = turn
+            .moves()
+            .filter(|_| !may_get_out && states.len() <= MAX_STATES)
+        else {
+            return false;
+        };
         for step in moves.iter().filter(|step| **step != Move::EndTheStory) {
             let mut next = here.clone();
             next.make(story, step, log);

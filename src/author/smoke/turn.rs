@@ -54,18 +54,31 @@ impl Move {
 impl Turn<'_> {
     /// A move in words, if it can be made at this turn.
     pub fn describe(self, step: &Move) -> Option<String> {
-        let listed = |answers: &Answers| answers.iter().map(|(name, value)| format!("{name} = {value}")).join(", ");
+        let listed = |answers: &Answers| {
+            answers
+                .iter()
+                .map(|(name, value)| format!("{name} = {value}"))
+                .join(", ")
+        };
         match (self, step) {
             (Self::Choice(here, menu), Move::Choose(site, option)) if here == *site => {
-                let option = menu.options.get(*option).filter(|option| option.verdict == OptionVerdict::Open)?;
+                let option = menu
+                    .options
+                    .get(*option)
+                    .filter(|option| option.verdict == OptionVerdict::Open)?;
                 Some(format!("{}: {}", menu.id, option.id))
             }
-            (Self::Choice(here, menu), Move::TimeOut(site)) if here == *site => Some(format!("{}: time runs out", menu.id)),
+            (Self::Choice(here, menu), Move::TimeOut(site)) if here == *site => {
+                Some(format!("{}: time runs out", menu.id))
+            }
             (Self::Bridge(here, call), Move::Answer(site, answers)) if here == *site => {
                 Some(format!("{} ({})", call.tag, listed(answers)))
             }
             (Self::Idle(offers), _) => {
-                let label = &leaves(offers).into_iter().find(|offer| step.takes(offer))?.label;
+                let label = &leaves(offers)
+                    .into_iter()
+                    .find(|offer| step.takes(offer))?
+                    .label;
                 Some(match step {
                     Move::Fill(_, answers) => format!("{label} ({})", listed(answers)),
                     _ => label.to_string(),
@@ -79,7 +92,11 @@ impl Turn<'_> {
     /// Every move, if they can be listed: a form has too many answers.
     pub fn moves(self) -> Option<Vec<Move>> {
         match self {
-            Self::Choice(site, menu) => Some(open_options(menu).map(|option| Move::Choose(site, option)).collect()),
+            Self::Choice(site, menu) => Some(
+                open_options(menu)
+                    .map(|option| Move::Choose(site, option))
+                    .collect(),
+            ),
             Self::Idle(offers) => leaves(offers).into_iter().map(Move::taking).collect(),
             Self::BetweenRuns => Some(vec![Move::NewRun]),
             Self::Over => Some(Vec::new()),
@@ -93,7 +110,9 @@ impl Turn<'_> {
 }
 
 pub(super) fn open_options(menu: &Menu) -> impl Iterator<Item = usize> + Clone {
-    menu.options.iter().positions(|option| option.verdict == OptionVerdict::Open)
+    menu.options
+        .iter()
+        .positions(|option| option.verdict == OptionVerdict::Open)
 }
 
 /// The offers of a menu and of the menus inside it, less those that only open one.

@@ -39,29 +39,49 @@ impl Values {
         for (_, kind) in commands(bundle) {
             expressions(kind, &mut |cel| learn(&cel.expr));
             match kind {
-                CommandKind::Set(set) => copies.extend(names(&set.value.expr).into_iter().map(|from| (from, name_of(&set.path)))),
+                CommandKind::Set(set) => copies.extend(
+                    names(&set.value.expr)
+                        .into_iter()
+                        .map(|from| (from, name_of(&set.path))),
+                ),
                 CommandKind::Plugin(call) => {
-                    copies.extend(call.results().map(|(field, effect)| (field.as_str(), name_of(&effect.path))));
+                    copies.extend(
+                        call.results()
+                            .map(|(field, effect)| (field.as_str(), name_of(&effect.path))),
+                    );
                 }
                 _ => {}
             }
         }
         for (from, to) in itertools::sorted(copies).filter(|(from, to)| from != to) {
-            values.copied_to.entry(from.into()).or_default().push(to.into());
+            values
+                .copied_to
+                .entry(from.into())
+                .or_default()
+                .push(to.into());
         }
         values
     }
 
     pub fn answers(&self, fields: &[Field], rng: &mut Rng) -> Answers {
-        fields.iter().map(|field| (field.name.clone(), self.answer(field, rng))).collect()
+        fields
+            .iter()
+            .map(|field| (field.name.clone(), self.answer(field, rng)))
+            .collect()
     }
 
     fn answer(&self, field: &Field, rng: &mut Rng) -> Scalar {
-        let known = self.constant_for(&field.name, rng).filter(|_| rng.f32() < CONSTANT_SHARE);
+        let known = self
+            .constant_for(&field.name, rng)
+            .filter(|_| rng.f32() < CONSTANT_SHARE);
         let other = rng.choice(OTHER_NUMBERS).unwrap_or_default();
         // The neighbours of a constant lie on both sides of any comparison with it.
-        let near = known.and_then(Scalar::as_f64).map(|number| number + f64::from(rng.i8(-1..=1)));
-        let text = known.and_then(Scalar::as_str).filter(|text| !text.is_empty() || field.kind == FieldKind::Text);
+        let near = known
+            .and_then(Scalar::as_f64)
+            .map(|number| number + f64::from(rng.i8(-1..=1)));
+        let text = known
+            .and_then(Scalar::as_str)
+            .filter(|text| !text.is_empty() || field.kind == FieldKind::Text);
         match &field.kind {
             FieldKind::Bool => Scalar::Bool(rng.bool()),
             FieldKind::Int => Scalar::Int(near.map_or(other, |near| near as i64)),
@@ -69,7 +89,12 @@ impl Values {
             FieldKind::Text | FieldKind::Name => Scalar::Text(text.unwrap_or(OTHER_TEXT).into()),
             FieldKind::OneOf(members) => {
                 let member = members.iter().find(|member| Some(member.as_str()) == text);
-                Scalar::Text(member.or_else(|| rng.choice(members)).cloned().unwrap_or_default())
+                Scalar::Text(
+                    member
+                        .or_else(|| rng.choice(members))
+                        .cloned()
+                        .unwrap_or_default(),
+                )
             }
         }
     }
@@ -79,9 +104,16 @@ impl Values {
         let mut names = vec![field, name_of(field)];
         for _ in 0..MAX_COPIES {
             let copies = names.last().and_then(|name| self.copied_to.get(*name));
-            names.extend(copies.and_then(|copies| rng.choice(copies)).map(Text::as_str));
+            names.extend(
+                copies
+                    .and_then(|copies| rng.choice(copies))
+                    .map(Text::as_str),
+            );
         }
-        let lists: Vec<_> = names.into_iter().filter_map(|name| self.compared_with.get(name)).collect();
+        let lists: Vec<_> = names
+            .into_iter()
+            .filter_map(|name| self.compared_with.get(name))
+            .collect();
         let list = rng.choice(lists)?;
         rng.choice(list)
     }
@@ -125,12 +157,20 @@ fn comparisons(expr: &Expr) -> Vec<(Text, Scalar)> {
         Expr::Binary(Eq | Ne | Lt | Le | Gt | Ge | In, ..) => {
             let mut constants = Vec::new();
             node.walk(&mut |part| constants.extend(constant(part)));
-            pairs.extend(itertools::iproduct!(names(node).into_iter().map(Text::from), constants));
+            pairs.extend(itertools::iproduct!(
+                names(node).into_iter().map(Text::from),
+                constants
+            ));
         }
         Expr::Call(_, args) if let [Expr::String(relation), Expr::List(args), ..] = &**args => {
-            let given = args.iter().enumerate().filter_map(|(position, arg)| Some((position, constant(arg)?)));
+            let given = args
+                .iter()
+                .enumerate()
+                .filter_map(|(position, arg)| Some((position, constant(arg)?)));
             let named = given.filter(|(_, arg)| arg.as_str() != Some("_"));
-            pairs.extend(named.map(|(position, arg)| (format!("{relation}.{position}").into(), arg)));
+            pairs.extend(
+                named.map(|(position, arg)| (format!("{relation}.{position}").into(), arg)),
+            );
         }
         _ => {}
     });

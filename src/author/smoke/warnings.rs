@@ -18,7 +18,11 @@ pub(super) fn missing_files(subject: Subject) -> Vec<Warning> {
     let mut files = used_files(subject.runtime.bundle(), subject.bindings);
     files.retain(|used| !file_inside(subject.assets, &used.file).is_ok_and(|path| path.is_file()));
     let warnings = files.into_iter().map(|used| Warning {
-        kind: if used.kind == AssetKind::Voice { WarningKind::MissingVoice } else { WarningKind::MissingAsset },
+        kind: if used.kind == AssetKind::Voice {
+            WarningKind::MissingVoice
+        } else {
+            WarningKind::MissingAsset
+        },
         place: subject.place_or_bindings(used.first_use),
         message: used.file,
     });
@@ -35,7 +39,12 @@ pub(super) fn missing_translations(subject: Subject) -> Vec<Warning> {
         return Vec::new();
     }
     let warnings = all().filter_map(|(site, id, texts)| {
-        let lacking = itertools::join(locales.iter().filter(|locale| !texts.contains_key(**locale)), ", ");
+        let lacking = itertools::join(
+            locales
+                .iter()
+                .filter(|locale| !texts.contains_key(**locale)),
+            ", ",
+        );
         (!lacking.is_empty()).then(|| Warning {
             kind: WarningKind::MissingTranslation,
             place: subject.place(site),
@@ -49,12 +58,30 @@ pub(super) fn missing_translations(subject: Subject) -> Vec<Warning> {
 fn texts(site: Site, kind: &CommandKind) -> impl Iterator<Item = (Site, &Text, &Map<Text>)> {
     let (own, call) = match kind {
         CommandKind::Line(line) => (Some((&line.line_id, &line.details().texts)), None),
-        CommandKind::Choice(branch) => (branch.prompt_line_id.as_ref().zip(Some(&branch.prompt_texts)), None),
-        CommandKind::Hub(hub) => (hub.prompt_line_id.as_ref().zip(Some(&hub.prompt_texts)), None),
+        CommandKind::Choice(branch) => (
+            branch
+                .prompt_line_id
+                .as_ref()
+                .zip(Some(&branch.prompt_texts)),
+            None,
+        ),
+        CommandKind::Hub(hub) => (
+            hub.prompt_line_id.as_ref().zip(Some(&hub.prompt_texts)),
+            None,
+        ),
         CommandKind::Plugin(call) => (None, Some(call)),
         _ => (None, None),
     };
-    let options = kind.options().iter().map(|option| (&option.line_id, &option.texts));
-    let attributes = call.into_iter().flat_map(|call| call.localized.values()).map(|text| (&text.line_id, &text.texts));
-    own.into_iter().chain(options).chain(attributes).map(move |(id, texts)| (site, id, texts))
+    let options = kind
+        .options()
+        .iter()
+        .map(|option| (&option.line_id, &option.texts));
+    let attributes = call
+        .into_iter()
+        .flat_map(|call| call.localized.values())
+        .map(|text| (&text.line_id, &text.texts));
+    own.into_iter()
+        .chain(options)
+        .chain(attributes)
+        .map(move |(id, texts)| (site, id, texts))
 }

@@ -90,7 +90,8 @@ impl Needs {
                 .for_each(|text| add(&text.placeholders)),
             _ => {}
         }
-        command.options()
+        command
+            .options()
             .iter()
             .for_each(|option| add(&option.placeholders));
     }
@@ -126,7 +127,9 @@ pub(crate) fn locales(bundle: &Bundle) -> Vec<String> {
             _ => {}
         }
         compiled.extend(
-            command.kind.options()
+            command
+                .kind
+                .options()
                 .iter()
                 .flat_map(|option| option.texts.keys()),
         );

@@ -216,7 +216,8 @@ impl<'a> Moment<'a> {
     }
 
     pub(super) fn is_closed(self) -> bool {
-        self.occasions(Role::RunEnd).any(|occasion| self.has_closed(occasion))
+        self.occasions(Role::RunEnd)
+            .any(|occasion| self.has_closed(occasion))
     }
 
     fn has_closed(self, occasion: &Occasion) -> bool {

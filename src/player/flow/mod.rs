@@ -120,7 +120,9 @@ impl Flow {
 
     /// The ids of the beats that answer such an occasion.
     pub fn closing_beats(&self) -> impl Iterator<Item = &Text> {
-        self.occasions.iter().flat_map(|occasion| &occasion.closing_beats)
+        self.occasions
+            .iter()
+            .flat_map(|occasion| &occasion.closing_beats)
     }
 
     fn moment<'a>(
@@ -141,7 +143,11 @@ impl Flow {
 fn remembers_runs(bundle: &Bundle, survey: &Survey) -> bool {
     let mut paths = bundle.artifacts.iter().flat_map(|artifact| &artifact.state);
     bundle.index.terminal.is_some()
-        || bundle.index.relations.iter().any(|relation| relation.tier == Some(Tier::User))
+        || bundle
+            .index
+            .relations
+            .iter()
+            .any(|relation| relation.tier == Some(Tier::User))
         || paths.any(|entry| entry.path.starts_with("user."))
         || survey.reads_under("prev.run.")
 }

@@ -77,7 +77,11 @@ impl<'a> Survey<'a> {
     }
 
     pub(super) fn reads_under(&self, prefix: &str) -> bool {
-        self.shown.0.iter().chain(&self.deciding.0).any(|name| name.starts_with(prefix))
+        self.shown
+            .0
+            .iter()
+            .chain(&self.deciding.0)
+            .any(|name| name.starts_with(prefix))
     }
 
     fn command(&mut self, kind: &'a CommandKind) {
@@ -182,7 +186,11 @@ pub(crate) fn outer_conditions(bundle: &Bundle) -> impl Iterator<Item = &Cel> {
 pub(crate) fn expressions<'a>(kind: &'a CommandKind, visit: &mut impl FnMut(&'a Cel)) {
     match kind {
         CommandKind::Set(set) => visit(&set.value),
-        CommandKind::Choice(_) | CommandKind::Hub(_) => kind.options().iter().filter_map(|option| option.when.as_deref()).for_each(visit),
+        CommandKind::Choice(_) | CommandKind::Hub(_) => kind
+            .options()
+            .iter()
+            .filter_map(|option| option.when.as_deref())
+            .for_each(visit),
         CommandKind::Match(choice) => choice
             .arms
             .iter()

@@ -77,7 +77,10 @@ impl Time {
         let label = match at_last {
             true if !self.end_matters && inputs.is_empty() => return None,
             true => "Let time pass (to the end of the last day)".to_owned(),
-            false => format!("Let time pass (to {})", self.next_in_words(&runtime.bundle().index, now)),
+            false => format!(
+                "Let time pass (to {})",
+                self.next_in_words(&runtime.bundle().index, now)
+            ),
         };
         inputs.push(self.advance.clone());
         Some(Offer::new(
