@@ -8,7 +8,7 @@ backgrounds:
   clockRoom: { image: bg/clock-room.png }
   frameRoom: { image: bg/frame-room.png }
   canteen: { image: bg/canteen.png }
-  flat: { image: bg/flat.png, times: { dawn: bg/flat-dawn.png } }
+  numberFour: { image: bg/flat.png, times: { dawn: bg/flat-dawn.png } }
   roof: { image: bg/roof.png }
 characters:
   pask:

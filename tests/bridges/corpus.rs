@@ -40,9 +40,9 @@ fn flow_and_text_asks_again_after_a_failure_and_captions_its_banner() {
 
 #[test]
 #[ignore = "needs LUTE_CORPUS"]
-fn lantern_academy_asks_for_a_gift_and_for_the_result_of_its_exam() {
+fn lantern_academy_is_played_to_its_end_through_a_gift_an_exam_and_a_date() {
     // The 1 answers a choice or a form; at idle it opens a list, which is left again.
-    let days = "let time|1|cancel|".repeat(40);
+    let days = "term end|let time|1|cancel|".repeat(90);
     let transcript = read(
         "games/lantern-academy",
         &format!("new|1|gift|gift nana|1|{days}"),

@@ -2,8 +2,8 @@
 
     python3 tools/demo_assets [pictures] [sounds]
 
-Needs Pillow and numpy, and for sounds espeak-ng and oggenc. Nothing is random
-from run to run.
+Needs Pillow and numpy, and for sounds espeak-ng and oggenc. Debian 12's python3-pil,
+python3-numpy, espeak-ng and vorbis-tools give the committed files byte for byte.
 """
 
 import sys

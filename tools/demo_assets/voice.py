@@ -1,6 +1,7 @@
 """Speaks every line of the clock, as if down a telephone."""
 
 import io
+import os
 import re
 import subprocess
 import wave
@@ -17,7 +18,10 @@ WITHOUT_STROKES = "lamp.clock-0020"
 
 def speak(text):
     command = ["espeak-ng", "-v", "en-gb-x-rp+f2", "-s", "150", "--stdout", text]
-    with wave.open(io.BytesIO(subprocess.run(command, capture_output=True, check=True).stdout)) as speech:
+    # Looking for a sound server would use up random numbers that the voice's breath is made from.
+    no_server = {**os.environ, "PULSE_SERVER": f"unix:{os.devnull}"}
+    spoken = subprocess.run(command, capture_output=True, check=True, env=no_server).stdout
+    with wave.open(io.BytesIO(spoken)) as speech:
         samples = np.frombuffer(speech.readframes(speech.getnframes()), "<i2")
         step = speech.getframerate() / RATE
     resampled = np.interp(np.arange(0, len(samples), step), np.arange(len(samples)), samples)
