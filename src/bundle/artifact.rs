@@ -7,7 +7,7 @@ use serde_with::skip_serializing_none;
 
 use super::{
     Advances, Cel, Clock, Command, EntityKind, Enum, Fact, ForKind, Gate, Literal, Map, Once,
-    PrereqEdge, Relation, Rule, Season, StateEntry, TargetKind, Text, is_false,
+    PrereqEdge, Relation, Rule, Season, StateTable, TargetKind, Text, is_false,
 };
 
 /// A compiled scene, quest or lore document.
@@ -25,7 +25,7 @@ pub struct Artifact {
     pub identity_renames: Vec<Rename>,
     pub required_semantics: Vec<Text>,
     pub meta: Meta,
-    pub state: Vec<Arc<StateEntry>>,
+    pub state: StateTable,
     #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
     pub entities: Arc<[EntityKind]>,
     #[serde(default, skip_serializing_if = "<[_]>::is_empty")]

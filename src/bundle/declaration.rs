@@ -29,6 +29,16 @@ pub struct Quest {
     pub accept: Option<AcceptedBy>,
 }
 
+impl Quest {
+    /// Its objectives' rewards, and then its own.
+    pub fn all_rewards(&self) -> impl Iterator<Item = &Reward> {
+        self.objectives
+            .iter()
+            .flat_map(|objective| &objective.rewards)
+            .chain(&self.rewards)
+    }
+}
+
 /// How a sub-quest starts, when not with its parent.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]

@@ -1,10 +1,13 @@
 //! CEL expressions as trees.
 
+use std::fmt;
+
+use serde::de::{Error, IgnoredAny, MapAccess, Visitor};
 use serde::ser::SerializeMap;
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_with::skip_serializing_none;
 
-use super::Text;
+use super::{Text, from_name};
 
 /// An expression with its text. Only `expr` is evaluated.
 #[skip_serializing_none]
@@ -18,8 +21,7 @@ pub struct Cel {
 }
 
 /// A node of an expression.
-#[derive(Debug, Clone, PartialEq, Deserialize)]
-#[serde(try_from = "Node")]
+#[derive(Debug, Clone, PartialEq)]
 pub enum Expr {
     Int(i64),
     Double(f64),
@@ -126,50 +128,89 @@ impl Serialize for Expr {
     }
 }
 
-/// A node on the wire, where the keys that are present tell its shape.
-#[derive(Deserialize)]
-struct Node {
-    int: Option<i64>,
-    double: Option<f64>,
-    bool: Option<bool>,
-    string: Option<Text>,
-    list: Option<Vec<Expr>>,
-    path: Option<Text>,
-    index: Option<Box<Expr>>,
-    key: Option<Box<Expr>>,
-    has: Option<Text>,
-    op: Option<Text>,
-    l: Option<Box<Expr>>,
-    r: Option<Box<Expr>>,
-    cond: Option<Box<Expr>>,
-    then: Option<Box<Expr>>,
-    r#else: Option<Box<Expr>>,
-    call: Option<Text>,
-    args: Option<Box<[Expr]>>,
-    param: Option<Text>,
+impl<'de> Deserialize<'de> for Expr {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(NodeVisitor)
+    }
 }
 
-impl TryFrom<Node> for Expr {
-    type Error = &'static str;
+/// A key of a node on the wire. The keys that are present tell the node's shape.
+#[derive(Deserialize)]
+#[serde(field_identifier, rename_all = "lowercase")]
+enum Field {
+    Path,
+    Int,
+    Double,
+    Bool,
+    String,
+    List,
+    Has,
+    Param,
+    Op,
+    Call,
+    Args,
+    L,
+    R,
+    Index,
+    Key,
+    Cond,
+    Then,
+    Else,
+    #[serde(other)]
+    Unknown,
+}
 
-    fn try_from(node: Node) -> Result<Self, Self::Error> {
-        let operation = || match (node.op?.as_str(), node.l?, node.r) {
-            ("!", operand, None) => Some(Self::Not(operand)),
-            ("-", operand, None) => Some(Self::Negate(operand)),
-            (op, left, right) => Some(Self::Binary(super::from_name(op)?, left, right?)),
+struct NodeVisitor;
+
+impl<'de> Visitor<'de> for NodeVisitor {
+    type Value = Expr;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an expression")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Expr, A::Error> {
+        let (mut leaf, mut name, mut args, mut operands) =
+            (None, None::<Text>, None, [None, None, None]);
+        let mut is_operation = false;
+        while let Some(key) = map.next_key()? {
+            match key {
+                Field::Path => leaf = Some(Expr::Path(map.next_value()?)),
+                Field::Int => leaf = Some(Expr::Int(map.next_value()?)),
+                Field::Double => leaf = Some(Expr::Double(map.next_value()?)),
+                Field::Bool => leaf = Some(Expr::Bool(map.next_value()?)),
+                Field::String => leaf = Some(Expr::String(map.next_value()?)),
+                Field::List => leaf = Some(Expr::List(map.next_value()?)),
+                Field::Has => leaf = Some(Expr::Has(map.next_value()?)),
+                Field::Param => leaf = Some(Expr::Param(map.next_value()?)),
+                Field::Op | Field::Call => name = Some(map.next_value()?),
+                Field::Args => args = Some(map.next_value()?),
+                Field::L | Field::Index | Field::Cond => {
+                    is_operation = matches!(key, Field::L);
+                    operands[0] = Some(map.next_value()?);
+                }
+                Field::R | Field::Key | Field::Then => operands[1] = Some(map.next_value()?),
+                Field::Else => operands[2] = Some(map.next_value()?),
+                Field::Unknown => _ = map.next_value::<IgnoredAny>()?,
+            }
+        }
+        let node = match (name, args, operands) {
+            (None, None, [None, None, None]) => leaf,
+            (None, ..) if is_operation => None,
+            (None, None, [Some(subject), Some(key), None]) => Some(Expr::Index(subject, key)),
+            (None, None, [Some(condition), Some(then), Some(otherwise)]) => {
+                Some(Expr::Conditional(condition, then, otherwise))
+            }
+            (Some(name), Some(args), [None, None, None]) => Some(Expr::Call(name, args)),
+            (Some(op), None, [Some(operand), None, None]) if op == "!" => Some(Expr::Not(operand)),
+            (Some(op), None, [Some(operand), None, None]) if op == "-" => {
+                Some(Expr::Negate(operand))
+            }
+            (Some(op), None, [Some(left), Some(right), None]) => {
+                from_name(&op).map(|op| Expr::Binary(op, left, right))
+            }
+            _ => None,
         };
-        (node.path.map(Self::Path))
-            .or(node.int.map(Self::Int))
-            .or_else(operation)
-            .or_else(|| node.string.map(Self::String))
-            .or_else(|| node.bool.map(Self::Bool))
-            .or_else(|| node.double.map(Self::Double))
-            .or_else(|| node.list.map(Self::List))
-            .or_else(|| node.has.map(Self::Has))
-            .or_else(|| node.param.map(Self::Param))
-            .or_else(|| Some(Self::Call(node.call?, node.args?)))
-            .or_else(|| Some(Self::Index(node.index?, node.key?)))
-            .or_else(|| Some(Self::Conditional(node.cond?, node.then?, node.r#else?)))
-            .ok_or("not an expression that Lute 0.53 defines")
+        node.ok_or_else(|| Error::custom("not an expression that Lute 0.53 defines"))
     }
 }

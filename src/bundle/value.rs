@@ -29,6 +29,14 @@ impl Literal {
         }
     }
 
+    /// The value at `key`, if this is a map that has one.
+    pub fn get(&self, key: &str) -> Option<&Self> {
+        match self {
+            Self::Map(entries) => entries.get(key),
+            _ => None,
+        }
+    }
+
     /// The number, if this is one.
     pub fn as_f64(&self) -> Option<f64> {
         match *self {

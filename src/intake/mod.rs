@@ -1,6 +1,7 @@
 //! How files and text from outside come in: read within limits, kept inside their
 //! folder, and made harmless before they are printed. Programs are kept out of reach of stories.
 
+mod aliases;
 mod files;
 mod program;
 mod suggest;

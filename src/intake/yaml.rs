@@ -2,6 +2,8 @@
 
 use serde::de::DeserializeOwned;
 
+use super::aliases;
+
 /// Malformed or ill-shaped YAML. `line` and `column` count from 1.
 #[derive(Debug, Clone, thiserror::Error)]
 #[error("{line}:{column}: {message}")]
@@ -11,9 +13,10 @@ pub struct YamlError {
     pub message: String,
 }
 
-/// Parses one YAML document. The parser bounds nesting and alias expansion.
+/// Parses one YAML document, within limits on its nesting and on what its aliases repeat.
 pub fn parse_yaml<T: DeserializeOwned>(text: &str) -> Result<T, YamlError> {
-    serde_yaml::from_str(text).map_err(|error| {
+    let parsed = aliases::check(text).and_then(|()| serde_yaml::from_str(text));
+    parsed.map_err(|error| {
         let (line, column) = error
             .location()
             .map_or((1, 1), |at| (at.line(), at.column()));

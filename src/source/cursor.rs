@@ -51,6 +51,19 @@ impl<'a> Cursor<'a> {
         self
     }
 
+    /// Skips space, and each `/* … */` that is closed in what is left.
+    pub fn skip_comments(&mut self) -> &mut Self {
+        while let Some((_, rest)) = self
+            .skip_space()
+            .rest
+            .strip_prefix("/*")
+            .and_then(|rest| rest.split_once("*/"))
+        {
+            self.rest = rest;
+        }
+        self
+    }
+
     /// Reads `token`, after any space.
     pub fn expect(&mut self, token: &str) -> Unplaced<()> {
         if self.skip_space().eat(token) {

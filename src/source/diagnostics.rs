@@ -6,12 +6,13 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use super::Location;
 use super::files::Files;
+use super::limits::MAX_FILE_BYTES;
 use super::problem::{At, Problem};
 use super::syntax::is_name_char;
-use crate::intake::printable_line;
+use crate::intake::{printable_line, read_text};
 
 /// How many errors are shown.
-const MAX_SHOWN: usize = 20;
+pub const MAX_SHOWN: usize = 20;
 /// How many characters of a message, and of a line on each side of the fault, are shown.
 const MAX_CHARS: usize = 400;
 
@@ -63,7 +64,8 @@ impl Diagnostic {
                 excerpt: Default::default(),
             };
         };
-        let text = files.text(at.file);
+        // A load does not keep the texts that it is done with.
+        let text = &read_text(files.path(at.file), MAX_FILE_BYTES).unwrap_or_default();
         let (before, after) = text.split_at(offset_of(at, problem.needle.as_deref(), text));
         let line = before.matches('\n').count() + 1;
         let before = before.rsplit('\n').next().unwrap_or_default();

@@ -1,6 +1,6 @@
-//! The files that a load has read, kept so that errors can quote them.
+//! The files of one load, by number.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use super::limits::MAX_YAML_BYTES;
 use crate::intake::{FileError, read_text};
@@ -16,9 +16,13 @@ pub struct Files {
 }
 
 impl Files {
-    pub fn add(&mut self, path: &Path, text: String) -> FileId {
-        self.paths
-            .push(path.strip_prefix(".").unwrap_or(path).to_owned());
+    /// Gives a number to a file whose text is kept elsewhere.
+    pub fn list(&mut self, path: &Path) -> FileId {
+        self.add(path, String::new())
+    }
+
+    fn add(&mut self, path: &Path, text: String) -> FileId {
+        self.paths.push(without_dot(path).to_owned());
         self.texts.push(text);
         FileId(self.texts.len() as u32 - 1)
     }
@@ -37,6 +41,11 @@ impl Files {
         self.path(file).parent().unwrap_or(Path::new(""))
     }
 
+    /// The size of all that [`Self::read`] has read.
+    pub fn bytes(&self) -> usize {
+        self.texts.iter().map(String::len).sum()
+    }
+
     pub fn text(&self, file: FileId) -> &str {
         &self.texts[file.0 as usize]
     }
@@ -49,4 +58,22 @@ pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
             .iter()
             .any(|wanted| found.eq_ignore_ascii_case(wanted))
     })
+}
+
+/// A path as messages show it, with no `./` in front.
+pub fn without_dot(path: &Path) -> &Path {
+    path.strip_prefix(".").unwrap_or(path)
+}
+
+/// Whether a path, as it is written, leads to somewhere inside the folder that it starts from.
+pub fn stays_inside(relative: &Path) -> bool {
+    let depth = relative
+        .components()
+        .try_fold(0usize, |depth, part| match part {
+            Component::Normal(_) => Some(depth + 1),
+            Component::CurDir => Some(depth),
+            Component::ParentDir => depth.checked_sub(1),
+            Component::RootDir | Component::Prefix(_) => None,
+        });
+    depth.is_some()
 }

@@ -8,8 +8,8 @@ use serde::{Deserialize, Deserializer};
 
 use super::cel::Def;
 use super::files::FileId;
-use super::problem::{At, Result};
-use super::yaml::{self, Form, Type, names, text_of};
+use super::problem::{At, Result, Unplaced};
+use super::yaml::{self, Form, Type, expect_keys, names, text_of};
 use crate::bundle::{Clock, DefParam, FieldType, Literal, Map, Owner, Text, Tier};
 
 /// The keys of [`Declarations`].
@@ -46,8 +46,8 @@ pub struct Declarations {
     pub facts: Vec<Text>,
     pub rules: Vec<Text>,
     pub cast: Cast,
-    pub clock: Option<Clock>,
-    pub seasons: Map<SeasonDecl>,
+    pub clock: Option<ClockDecl>,
+    pub seasons: Map<Form<SeasonDecl>>,
     pub terminal: Option<Form<TerminalDecl>>,
     /// Whether there is anything but state and defs.
     pub has_vocabulary: bool,
@@ -271,7 +271,53 @@ pub struct CastMember {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SeasonDecl {
-    pub live: Text,
+    live: Text,
+}
+
+impl Form<SeasonDecl> {
+    /// The condition under which the season is open.
+    pub fn live(&self) -> Text {
+        match self {
+            Self::Short(live) => text_of(live),
+            Self::Long(declared) => declared.live.clone(),
+        }
+    }
+}
+
+/// A clock with no key that the IR's own reader would pass over.
+#[derive(Deserialize)]
+#[serde(try_from = "Literal")]
+pub struct ClockDecl(pub Clock);
+
+impl TryFrom<Literal> for ClockDecl {
+    type Error = String;
+
+    fn try_from(written: Literal) -> Unplaced<Self> {
+        expect_keys(
+            &written,
+            &[
+                "day",
+                "slot",
+                "slots",
+                "raise",
+                "raiseAtStart",
+                "week",
+                "last",
+                "days",
+            ],
+        )?;
+        let parts: [(_, &[_]); 3] = [
+            ("raise", &["slot", "dayStart", "dayEnd"]),
+            ("week", &["length", "first", "labels"]),
+            ("last", &["day", "slot"]),
+        ];
+        for (part, keys) in parts {
+            written
+                .get(part)
+                .map_or(Ok(()), |part| expect_keys(part, keys))?;
+        }
+        yaml::convert(&written).map(Self)
+    }
 }
 
 #[derive(Deserialize)]

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::files::{FileId, Files, has_extension};
+use super::files::{FileId, Files, has_extension, stays_inside, without_dot};
 use super::header::{DECLARATION_KEYS, Header};
 use super::limits::deeper;
-use super::problem::{At, Place, Result, unknown};
+use super::problem::{At, Place, Problem, Result, Unplaced, unknown};
 use super::yaml::{self, names};
 use crate::bundle::Text;
 
@@ -30,14 +30,43 @@ pub struct Import {
     imports: Vec<ImportId>,
 }
 
-#[derive(Default)]
 pub struct Imports {
+    /// The story's folder.
+    root: PathBuf,
     pub list: Vec<Import>,
     /// By written and by real path. `None` while a file's own imports are being read.
     by_path: FxHashMap<(PathBuf, Role), Option<ImportId>>,
 }
 
 impl Imports {
+    pub fn new(root: &Path) -> Self {
+        Self {
+            root: without_dot(root).to_owned(),
+            list: Vec::new(),
+            by_path: FxHashMap::default(),
+        }
+    }
+
+    /// Lute lets projects share files, but a story must not make us read, and quote, just any YAML file.
+    fn check_importable(&self, path: &Path) -> Unplaced<()> {
+        if has_extension(path, &["lute"]) {
+            return Ok(());
+        }
+        if !has_extension(path, &["yaml", "yml"]) {
+            return Err("only a .yaml or .lute file can be imported".into());
+        }
+        let is_schema = path
+            .file_stem()
+            .is_some_and(|stem| stem.to_string_lossy().to_lowercase().ends_with("schema"));
+        if is_schema || path.strip_prefix(&self.root).is_ok_and(stays_inside) {
+            return Ok(());
+        }
+        Err(
+            "a schema outside the story's folder is read only if it is named `*.schema.yaml`"
+                .into(),
+        )
+    }
+
     /// Reads the files that one key of a file's header names.
     pub fn named_by(
         &mut self,
@@ -65,14 +94,12 @@ impl Imports {
         role: Role,
         depth: usize,
     ) -> Result<ImportId> {
-        let general = super::problem::Problem::general;
+        let general = Problem::general;
         let written = (path.to_owned(), role);
         if let Some(Some(id)) = self.by_path.get(&written) {
             return Ok(*id);
         }
-        if !has_extension(path, &["yaml", "yml", "lute"]) {
-            return Err(general("only a .yaml or .lute file can be imported".into()));
-        }
+        self.check_importable(path).map_err(general)?;
         let real = (
             path.canonicalize().unwrap_or_else(|_| path.to_owned()),
             role,

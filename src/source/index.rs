@@ -1,17 +1,14 @@
-//! The part of a project's index that its artifacts do not show, and the checks across documents.
+//! The part of a project's index that its artifacts do not show.
 
 use std::collections::BTreeSet;
 
 use compact_str::format_compact;
-use rustc_hash::{FxHashMap, FxHashSet};
 use sha2::{Digest, Sha256};
 
 use super::cel::{self, Def, Macros};
 use super::limits::Budget;
-use super::map::SourceMap;
-use super::problem::Problem;
 use super::world::World;
-use crate::bundle::{Bundle, CommandKind, IndexDef, Map, ProjectIndex, StateEntry, Text};
+use crate::bundle::{IndexDef, Map, ProjectIndex, Text};
 
 /// Adds what the documents' plugins and schemas declare.
 pub fn describe(index: &mut ProjectIndex, worlds: &[&World], budget: &Budget) {
@@ -77,54 +74,4 @@ pub fn capability_snapshot(versions: &Map<Text>) -> Text {
         .iter()
         .map(|byte| format_compact!("{byte:02x}"))
         .collect()
-}
-
-/// Each id that is declared twice, and each path that is declared with two types.
-pub fn conflicts(bundle: &Bundle, map: &SourceMap) -> Vec<Problem> {
-    let mut problems = Vec::new();
-    let mut ids = FxHashMap::<(&str, &Text), &Text>::default();
-    let mut slots = FxHashMap::<&Text, (&StateEntry, &Text)>::default();
-    let mut compared = FxHashSet::default();
-    for ((row, artifact), (start, places)) in bundle.documents().zip(&map.documents) {
-        let declared = artifact
-            .commands
-            .iter()
-            .zip(places)
-            .filter_map(|(command, at)| match &command.kind {
-                CommandKind::Quest(quest) => Some(("quest", &quest.id, at)),
-                CommandKind::Entry(entry) => Some(("entry", &entry.id, at)),
-                CommandKind::Beat(beat) => Some(("id", &beat.id, at)),
-                _ => None,
-            });
-        for (what, id, at) in artifact
-            .meta
-            .id
-            .iter()
-            .map(|id| ("id", id, start))
-            .chain(declared)
-        {
-            if let Some(first) = ids.insert((what, id), &row.path) {
-                let message = format!(
-                    "the {what} `{id}` is declared in `{first}` too; rename one, or move a spare copy out of the project"
-                );
-                problems.push(at.problem(message).near(id));
-            }
-        }
-        for slot in artifact.state.iter().filter(|slot| {
-            !slot.path.starts_with("scene.") && compared.insert(std::sync::Arc::as_ptr(slot))
-        }) {
-            let (first, document) = *slots.entry(&slot.path).or_insert((slot, &row.path));
-            if first.ty != slot.ty {
-                problems.push(
-                    start
-                        .problem(format!(
-                            "`{}` is {} here, and {} in `{document}`",
-                            slot.path, slot.ty, first.ty
-                        ))
-                        .near(&slot.path),
-                );
-            }
-        }
-    }
-    problems
 }

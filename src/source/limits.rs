@@ -12,30 +12,42 @@ pub const MAX_FOLDER_ENTRIES: usize = 500_000;
 pub const MAX_DEPTH: usize = 64;
 /// How deep an expression may be. A deeper one would not read back from JSON.
 pub const MAX_EXPRESSION_DEPTH: usize = 100;
-/// About how much memory components, defs, families and rules may expand to in one project.
-const MAX_EXPANSION_BYTES: usize = 256 << 20;
+/// About how much memory components, defs, families and rules may expand to in any project.
+const BASE_EXPANSION_BYTES: usize = 256 << 20;
+/// How much more they may take for each byte of the project's source.
+const EXPANSION_PER_BYTE: usize = 32;
 /// About what one expanded command or declaration takes.
 pub const RECORD_BYTES: usize = 256;
 
-/// What is left of a project's allowance for expansion.
-#[derive(Default)]
+/// A project's allowance for expansion.
 pub struct Budget {
+    limit: usize,
     spent: AtomicUsize,
 }
 
 impl Budget {
+    /// The allowance of a project with this many bytes of source.
+    pub fn for_source(bytes: usize) -> Self {
+        Self {
+            limit: bytes
+                .saturating_mul(EXPANSION_PER_BYTE)
+                .saturating_add(BASE_EXPANSION_BYTES),
+            spent: AtomicUsize::new(0),
+        }
+    }
+
     /// Accounts for `bytes` that were not written out in the source.
     pub fn spend(&self, bytes: usize) -> Result<(), String> {
-        let bytes = bytes.min(MAX_EXPANSION_BYTES + 1);
+        let bytes = bytes.min(self.limit.saturating_add(1));
         if self
             .spent
             .fetch_add(bytes, Ordering::Relaxed)
             .saturating_add(bytes)
-            > MAX_EXPANSION_BYTES
+            > self.limit
         {
             return Err(format!(
                 "the project's components, defs and rules expand past the limit of {} MB",
-                MAX_EXPANSION_BYTES >> 20
+                self.limit >> 20
             ));
         }
         Ok(())

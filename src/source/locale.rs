@@ -24,8 +24,8 @@ impl Translations {
         struct LocaleBundle {
             entries: FxHashMap<Text, Map<Text>>,
         }
-        let file = files.add(path, read_text(path, MAX_FILE_BYTES)?);
-        let LocaleBundle { entries } = serde_json::from_str(files.text(file)).map_err(|error| {
+        let (file, text) = (files.list(path), read_text(path, MAX_FILE_BYTES)?);
+        let LocaleBundle { entries } = serde_json::from_str(&text).map_err(|error| {
             let at = At {
                 file,
                 line: error.line() as u32,

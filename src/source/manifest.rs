@@ -1,17 +1,21 @@
 //! `lute.project.yaml`.
 
+use std::path::Path;
+
 use indexmap::IndexMap;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::problem::{Unplaced, unknown};
+use super::files::{FileId, Files};
+use super::problem::{At, Place, Result, Unplaced, unknown};
+use super::yaml;
 use crate::bundle::{Literal, Map, Text};
 
 /// The file that marks a folder as a project.
 pub const PROJECT_FILE: &str = "lute.project.yaml";
 
 /// The frontmatter keys that `defaults:` may give every document.
-pub const DEFAULT_KEYS: &[&str] = &[
+const DEFAULT_KEYS: &[&str] = &[
     "kind",
     "character",
     "season",
@@ -45,6 +49,29 @@ pub struct Manifest {
     _diagnostics: IgnoredAny,
     #[serde(rename = "constraints")]
     _constraints: IgnoredAny,
+}
+
+impl Manifest {
+    /// Reads the manifest in `root`. A folder with none has the default settings.
+    pub fn read(root: &Path, files: &mut Files) -> Result<(Self, FileId)> {
+        let path = root.join(PROJECT_FILE);
+        let file = if path.exists() {
+            files.read(&path)?
+        } else {
+            files.list(&path)
+        };
+        let manifest: Self = yaml::parse(file, files.text(file))?;
+        match manifest
+            .defaults
+            .keys()
+            .find(|key| !DEFAULT_KEYS.contains(&key.as_str()))
+        {
+            Some(key) => {
+                Err(unknown("key of `defaults:`", key, DEFAULT_KEYS)).near(At::start(file), key)
+            }
+            None => Ok((manifest, file)),
+        }
+    }
 }
 
 /// A set of active plugins, each with its options or `true`.

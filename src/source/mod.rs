@@ -4,7 +4,9 @@
 //! `plugin`, `world`), then parses and lowers the bodies in parallel (`syntax`, `lower`).
 //! It refuses what it cannot lower and leaves deeper analysis to `lute check`.
 
+mod build;
 mod cel;
+mod conflicts;
 mod cursor;
 mod datalog;
 mod diagnostics;
@@ -21,6 +23,8 @@ mod map;
 mod plugin;
 mod problem;
 mod project;
+mod references;
+mod renamed;
 mod settings;
 mod syntax;
 mod world;
@@ -70,5 +74,5 @@ pub fn expression(text: &str, bundle: &Bundle) -> Result<Cel, String> {
             )
         })
         .collect();
-    cel::Macros::new(&defs, &limits::Budget::default()).lower(text)
+    cel::Macros::new(&defs, &limits::Budget::for_source(text.len())).lower(text)
 }

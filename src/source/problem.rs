@@ -1,5 +1,7 @@
 //! What went wrong, and where, before it is rendered.
 
+use itertools::Itertools;
+
 use super::files::FileId;
 use crate::bundle::Text;
 use crate::intake::{FileError, did_you_mean};
@@ -104,5 +106,24 @@ pub fn expect_member(what: &str, name: &str, members: &[Text]) -> Unplaced<()> {
         Ok(())
     } else {
         Err(unknown(what, name, members))
+    }
+}
+
+/// Every problem of one step, or what it made.
+pub type Step<T> = std::result::Result<T, Vec<Problem>>;
+
+impl From<Problem> for Vec<Problem> {
+    fn from(problem: Problem) -> Self {
+        vec![problem]
+    }
+}
+
+/// What every part of a step made, unless some had a problem.
+pub fn all<T>(results: Vec<Result<T>>) -> Step<Vec<T>> {
+    let (made, problems): (Vec<_>, Vec<_>) = results.into_iter().partition_result();
+    if problems.is_empty() {
+        Ok(made)
+    } else {
+        Err(problems)
     }
 }

@@ -10,9 +10,9 @@ use super::discover::glob;
 use super::files::{FileId, Files};
 use super::header::Header;
 use super::imports::{ImportId, Imports, Role};
-use super::manifest::{DEFAULT_KEYS, Manifest};
+use super::manifest::Manifest;
 use super::plugin::{Capabilities, Installed};
-use super::problem::{At, Place, Result, unknown};
+use super::problem::{At, Result};
 use super::yaml::names;
 use crate::bundle::{Map, Text};
 
@@ -25,7 +25,6 @@ pub struct Setting {
 }
 
 /// The distinct settings of a project's documents.
-#[derive(Default)]
 pub struct Settings {
     pub list: IndexSet<Setting>,
     pub plugins: Vec<Arc<Capabilities>>,
@@ -40,18 +39,14 @@ pub struct Settings {
 impl Settings {
     /// Reads what the manifest names. It is `file` in the folder `root`.
     pub fn new(manifest: &Manifest, file: FileId, root: &Path, files: &mut Files) -> Result<Self> {
-        if let Some(key) = manifest
-            .defaults
-            .keys()
-            .find(|key| !DEFAULT_KEYS.contains(&key.as_str()))
-        {
-            return Err(unknown("key of `defaults:`", key, DEFAULT_KEYS))
-                .near(At::start(file), key);
-        }
         let folder = root.join(manifest.plugins_dir.as_deref().unwrap_or("plugins"));
         let mut settings = Self {
             installed: Installed::find(&folder, files)?,
-            ..Self::default()
+            imports: Imports::new(root),
+            list: IndexSet::new(),
+            plugins: Vec::new(),
+            activations: FxHashMap::default(),
+            defaults: Map::new(),
         };
         for role in [Role::Schema, Role::Component] {
             for (key, patterns) in role

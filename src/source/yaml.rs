@@ -8,9 +8,10 @@ use serde::de::{DeserializeOwned, Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use super::files::FileId;
-use super::problem::{At, Result, Unplaced};
+use super::problem::{At, Result, Unplaced, unknown};
+use super::renamed;
 use crate::bundle::{FieldType, Literal, Text};
-use crate::intake::{closest, parse_yaml};
+use crate::intake::parse_yaml;
 
 /// Parses `text`, which is `file` or the start of it.
 pub fn parse<T: DeserializeOwned>(file: FileId, text: &str) -> Result<T> {
@@ -29,22 +30,42 @@ pub fn parse<T: DeserializeOwned>(file: FileId, text: &str) -> Result<T> {
             line: error.line as u32,
             column: column as u32,
         }
-        .problem(with_suggestion(error.message))
+        .problem(reworded(&error.message))
     })
 }
 
-/// Shortens serde's "unknown field `a`, expected one of `b`, `c`" when one of them is near.
-fn with_suggestion(message: String) -> String {
-    let suggested = message
-        .split_once(", expected ")
-        .and_then(|(fault, known)| {
-            let name = fault.strip_suffix('`')?.rsplit('`').next()?;
-            let near = closest(name, known.split('`').skip(1).step_by(2))?;
-            Some(format!("{fault}; did you mean `{near}`?"))
-        });
-    suggested
-        .unwrap_or(message)
+/// One of serde's messages in an author's words.
+fn reworded(message: &str) -> String {
+    let key = message
+        .strip_prefix("unknown field `")
+        .and_then(|rest| rest.split('`').next());
+    if let Some(complaint) = key.and_then(|key| renamed::complaint(&format!("{key}:"))) {
+        return complaint;
+    }
+    let message = message
         .replace("unknown field", "unknown key")
+        .replace("missing field", "missing key");
+    match message.split_once("expected struct") {
+        Some((found, _)) => format!("{found}expected keys with values"),
+        None => message.replace("unknown variant", "unknown value"),
+    }
+}
+
+/// Reads a value that was parsed loosely as the type that it has to be.
+pub fn convert<T: DeserializeOwned>(written: &Literal) -> Unplaced<T> {
+    (serde_json::to_value(written).and_then(serde_json::from_value))
+        .map_err(|error| reworded(&error.to_string()))
+}
+
+/// Refuses a mapping that has any other key.
+pub fn expect_keys(written: &Literal, known: &[&str]) -> Unplaced<()> {
+    let Literal::Map(entries) = written else {
+        return Ok(());
+    };
+    entries
+        .keys()
+        .find(|key| !known.contains(&key.as_str()))
+        .map_or(Ok(()), |key| Err(unknown("key", key, known)))
 }
 
 /// A declaration that is a mapping, or anything else as its short form.
@@ -111,6 +132,8 @@ pub fn names(value: &Literal) -> Vec<Text> {
     }
 }
 
+const PLAIN_TYPES: [&str; 5] = ["bool", "int", "double", "string", "narrativeTime"];
+
 /// A declared type.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 #[serde(try_from = "Literal")]
@@ -144,13 +167,15 @@ impl TryFrom<Literal> for Type {
         match written.as_str() {
             Some("text") => Ok(Self::Text),
             Some("speaker") => Ok(Self::Speaker),
-            Some("number") => Err("the type `number` is now `int` or `double`".into()),
+
             Some("enum") => {
                 Err("an enum lists its members inside its type: `type: { enum: [a, b] }`".into())
             }
-            _ => (serde_json::to_value(&written).and_then(serde_json::from_value))
-                .map(Self::Value)
-                .map_err(|error| error.to_string().replace("variant", "type")),
+            Some(name) if !PLAIN_TYPES.contains(&name) => {
+                Err(renamed::complaint(&format!("type: {name}"))
+                    .unwrap_or_else(|| unknown("type", name, PLAIN_TYPES)))
+            }
+            _ => convert(&written).map(Self::Value),
         }
     }
 }

@@ -1,5 +1,19 @@
 //! Lowering `.lute` source, and reading and writing bundles.
 
+mod bridges;
+mod bundles;
+mod components;
 mod corpus;
+mod errors;
+mod files;
+mod flow;
+mod hostile;
+mod mutations;
+mod plugins;
+mod quests;
+mod schemas;
+mod staging;
+mod story;
 #[path = "../support/mod.rs"]
 pub mod support;
+mod text;

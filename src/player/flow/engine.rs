@@ -119,7 +119,7 @@ fn supplied_state<'a>(
             .as_ref()
             .is_some_and(|clock| clock.day == *path || clock.slot.as_ref() == Some(path))
     };
-    let entries = bundle.artifacts.iter().flat_map(|artifact| &artifact.state);
+    let entries = bundle.slots().map(|(_, entry)| entry);
     let writable = entries.filter(|entry| {
         WRITABLE_TIERS
             .iter()

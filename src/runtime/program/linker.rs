@@ -56,9 +56,10 @@ struct Linker<'a> {
 
 impl<'a> Linker<'a> {
     fn new(program: &'a Program, artifact: &'a Artifact) -> Self {
-        let own = artifact.state.iter().filter(|entry| {
-            entry.path.starts_with("scene.") || entry.path.starts_with("occasion.")
-        });
+        let own = artifact
+            .state
+            .under("occasion.")
+            .chain(artifact.state.under("scene."));
         let mut own_paths: Vec<_> = own
             .filter_map(|entry| Some((program.path(&canonical(&entry.path))?, entry)))
             .collect();

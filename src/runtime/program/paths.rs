@@ -4,7 +4,6 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use compact_str::format_compact;
-use rustc_hash::FxHashSet;
 
 use super::{PathId, Program};
 use crate::bundle::{Bundle, CommandKind, Hub, StateEntry, Text};
@@ -61,11 +60,8 @@ impl Program {
 
     /// Gives an id to every path that can ever hold a value.
     pub(super) fn declare_paths(&mut self, bundle: &Bundle) {
-        let mut shared = FxHashSet::default();
-        for entry in bundle.artifacts.iter().flat_map(|artifact| &artifact.state) {
-            if Arc::strong_count(entry) == 1 || shared.insert(Arc::as_ptr(entry)) {
-                self.declare_path(entry);
-            }
+        for (_, entry) in bundle.slots() {
+            self.declare_path(entry);
         }
         for command in bundle
             .artifacts

@@ -39,11 +39,7 @@ impl Runtime {
 
 /// Leaves out what the document only repeats from the project's schemas.
 fn write_document(out: &mut impl Write, artifact: &Artifact) -> io::Result<()> {
-    let own_state: Vec<_> = artifact
-        .state
-        .iter()
-        .filter(|entry| entry.path.starts_with("scene."))
-        .collect();
+    let own_state: Vec<_> = artifact.state.under("scene.").collect();
     write_json(out, &(&artifact.meta, &artifact.sections, own_state))?;
     artifact
         .commands

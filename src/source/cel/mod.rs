@@ -6,11 +6,13 @@ mod parse;
 
 pub use expand::{Argument, Def, Macros, as_unit, is_identifier_char};
 pub use fold::fold;
+use parse::ROOTS;
 pub use parse::{binary_op, join, parse, unescape};
 
 use compact_str::format_compact;
 
 use super::problem::Unplaced;
+use super::syntax::is_name_char;
 use crate::bundle::{Cel, Expr, Literal, Text};
 
 /// The expression that names the member a beat runs for.
@@ -48,6 +50,16 @@ pub fn path_of(expr: &Expr) -> Option<Text> {
         },
         _ => None,
     }
+}
+
+/// Whether `text` is a state root and names, joined by dots.
+pub fn is_dotted_path(text: &str) -> bool {
+    text.split_once('.').is_some_and(|(root, rest)| {
+        ROOTS.contains(&root)
+            && rest
+                .split('.')
+                .all(|name| !name.is_empty() && name.chars().all(is_name_char))
+    })
 }
 
 /// A dotted path as CEL text, with any part that is no identifier in brackets.

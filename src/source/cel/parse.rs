@@ -1,13 +1,15 @@
 //! Parses expanded CEL text.
 
 use super::is_identifier_char;
-use crate::bundle::{BinaryOp, DefParam, Expr, Text, from_name};
+use crate::bundle::{BinaryOp, DefParam, Expr, Text};
 use crate::source::cursor::Cursor;
 use crate::source::limits::MAX_EXPRESSION_DEPTH;
 use crate::source::problem::{Unplaced, unknown};
 
+use crate::source::renamed;
+
 /// The roots of state paths.
-const ROOTS: &[&str] = &[
+pub const ROOTS: &[&str] = &[
     "scene", "run", "user", "app", "quest", "entry", "season", "prev", "clock", "occasion",
 ];
 
@@ -31,7 +33,34 @@ pub fn parse(text: &str, params: &[DefParam]) -> Unplaced<Expr> {
     let mut cursor = Cursor::new(text);
     let expr = Parser { params, depth: 0 }.conditional(&mut cursor)?;
     cursor.expect_end()?;
+    // Parentheses let a tree grow deeper than the parser ever goes.
+    if text.len() > MAX_EXPRESSION_DEPTH && !fits(&expr, MAX_EXPRESSION_DEPTH) {
+        return Err(too_deep());
+    }
     Ok(expr)
+}
+
+/// Whether the JSON form of `expr` has at most this many levels.
+fn fits(expr: &Expr, levels: usize) -> bool {
+    let all_fit = |parts: &[&Expr]| parts.iter().all(|part| fits(part, levels - 1));
+    let list_fits = |items: &[Expr]| {
+        items
+            .iter()
+            .all(|item| fits(item, levels.saturating_sub(2)))
+    };
+    levels > 0
+        && match expr {
+            Expr::List(items) => list_fits(items),
+            Expr::Call(_, args) => list_fits(args),
+            Expr::Not(operand) | Expr::Negate(operand) => all_fit(&[operand]),
+            Expr::Index(left, right) | Expr::Binary(_, left, right) => all_fit(&[left, right]),
+            Expr::Conditional(condition, then, otherwise) => all_fit(&[condition, then, otherwise]),
+            _ => true,
+        }
+}
+
+fn too_deep() -> String {
+    format!("the expression is deeper than the limit of {MAX_EXPRESSION_DEPTH}")
 }
 
 /// Joins terms with `&&` or `||` in a balanced tree, so a long chain is not a deep one.
@@ -45,11 +74,27 @@ pub fn join(op: BinaryOp, mut terms: Vec<Expr>) -> Expr {
 
 /// Reads the operator that stands next, if one does.
 pub fn binary_op(cursor: &mut Cursor<'_>) -> Option<BinaryOp> {
-    let symbols = [
-        "&&", "||", "==", "!=", "<=", ">=", "<", ">", "+", "-", "*", "/", "%", "in",
+    const SYMBOLS: [(&str, BinaryOp); 14] = [
+        ("&&", BinaryOp::And),
+        ("||", BinaryOp::Or),
+        ("==", BinaryOp::Eq),
+        ("!=", BinaryOp::Ne),
+        ("<=", BinaryOp::Le),
+        (">=", BinaryOp::Ge),
+        ("<", BinaryOp::Lt),
+        (">", BinaryOp::Gt),
+        ("+", BinaryOp::Add),
+        ("-", BinaryOp::Sub),
+        ("*", BinaryOp::Mul),
+        ("/", BinaryOp::Div),
+        ("%", BinaryOp::Rem),
+        ("in", BinaryOp::In),
     ];
-    cursor.skip_space();
-    from_name(symbols.into_iter().find(|symbol| cursor.eat(symbol))?)
+    let first = cursor.skip_space().peek()?;
+    let (_, op) = SYMBOLS
+        .iter()
+        .find(|(symbol, _)| symbol.starts_with(first) && cursor.eat(symbol))?;
+    Some(*op)
 }
 
 fn precedence(op: BinaryOp) -> u8 {
@@ -71,9 +116,7 @@ struct Parser<'a> {
 impl Parser<'_> {
     fn deeper(self) -> Unplaced<Self> {
         if self.depth >= MAX_EXPRESSION_DEPTH {
-            return Err(format!(
-                "the expression is deeper than the limit of {MAX_EXPRESSION_DEPTH}"
-            ));
+            return Err(too_deep());
         }
         Ok(Self {
             depth: self.depth + 1,
@@ -121,7 +164,7 @@ impl Parser<'_> {
     }
 
     fn unary(mut self, cursor: &mut Cursor<'_>) -> Unplaced<Expr> {
-        if cursor.skip_space().eat("!") {
+        if cursor.skip_comments().eat("!") {
             return Ok(Expr::Not(Box::new(self.deeper()?.unary(cursor)?)));
         }
         if cursor.eat("-") {
@@ -146,7 +189,7 @@ impl Parser<'_> {
 
     /// Reads `.field` or `[key]`.
     fn selector(self, cursor: &mut Cursor<'_>) -> Unplaced<Option<Expr>> {
-        if cursor.skip_space().eat("[") {
+        if cursor.skip_comments().eat("[") {
             let key = self.conditional(cursor)?;
             return cursor.expect("]").map(|()| Some(key));
         }
@@ -193,19 +236,21 @@ impl Parser<'_> {
         }
     }
 
+    fn no_function(self, name: &str) -> String {
+        let is_argument = self.depth > 2;
+        let hint = if is_argument {
+            " (a fact is queried as `holds('relation', ['arg'])`)"
+        } else {
+            ""
+        };
+        renamed::complaint(&format!("{name}()")).unwrap_or_else(|| {
+            unknown("function", name, FUNCTIONS.iter().map(|(known, _)| known)) + hint
+        })
+    }
+
     fn call(self, name: &str, cursor: &mut Cursor<'_>) -> Unplaced<Expr> {
         let Some(&(_, arity)) = FUNCTIONS.iter().find(|(known, _)| *known == name) else {
-            return Err(match name {
-                "isSet" => "`isSet(…)` is now `has(…)`".into(),
-                _ => {
-                    unknown("function", name, FUNCTIONS.iter().map(|(known, _)| known))
-                        + if self.depth > 2 {
-                            " (a fact is queried as `holds('relation', ['arg'])`)"
-                        } else {
-                            ""
-                        }
-                }
-            });
+            return Err(self.no_function(name));
         };
         let args = cursor.list(")", |cursor| self.deeper()?.conditional(cursor))?;
         match (name, args.as_slice()) {

@@ -12,26 +12,13 @@ use crate::intake::did_you_mean;
 use crate::source::cel::fold;
 use crate::source::plugin::decl::Field;
 use crate::source::problem::{At, Place, Problem, Result, Unplaced};
+use crate::source::renamed;
 use crate::source::syntax::{Attr, Body, Node, Value};
 use crate::source::world::typed;
-use crate::source::yaml::text_of;
+use crate::source::yaml::{convert, text_of};
 
-/// Attributes that earlier releases of Lute spelt otherwise: owner, old name and new name.
-const RENAMED: [(&str, &str, &str); 13] = [
-    ("match", "on", "subject"),
-    ("choice", "label", "text"),
-    ("choice", "as", "into"),
-    ("choice", "persist", "into"),
-    ("quest", "after", "follows"),
-    ("objective", "when", "visibleWhen"),
-    ("reward", "on", "outcome"),
-    ("music", "action", "playback"),
-    ("music", "track", "assetId"),
-    ("cg", "action", "display"),
-    ("video", "action", "display"),
-    ("label", "id", "name"),
-    ("camera", "zoom", "framing"),
-];
+/// What a content line is called as the owner of attributes.
+const LINE: &str = "line";
 
 /// The attributes of one line, directive or tag.
 pub struct Attrs<'a> {
@@ -56,7 +43,7 @@ impl<'a> Attrs<'a> {
 
     pub(super) fn of(node: &'a Node<'a>, env: &'a Env<'a>) -> Self {
         let owner = if matches!(node.body, Body::Line(_)) {
-            "line"
+            LINE
         } else {
             node.name
         };
@@ -101,7 +88,7 @@ impl<'a> Attrs<'a> {
     /// The error for a required attribute that is absent, or present under a wrong name.
     pub fn missing(&self, name: &str) -> Problem {
         let mistaken = |attr: &&Attr<'_>| {
-            RENAMED.contains(&(self.owner, attr.name, name))
+            renamed::attribute(self.owner, attr.name) == Some(name)
                 || !did_you_mean(attr.name, [name]).is_empty()
         };
         match self
@@ -128,10 +115,7 @@ impl<'a> Attrs<'a> {
 
     /// One of the names of a plain enum.
     pub fn one_of<T: DeserializeOwned>(&mut self, name: &'a str) -> Result<Option<T>> {
-        self.read(name, |value| {
-            serde_json::from_value(value.to_string().into())
-                .map_err(|error| error.to_string().replace("variant", "value"))
-        })
+        self.read(name, |value| convert(&value))
     }
 
     pub fn flag(&mut self, name: &'a str) -> Result<bool> {
@@ -229,18 +213,17 @@ impl<'a> Attrs<'a> {
 
     fn unknown(&self, attr: &Attr<'_>) -> Problem {
         let (owner, name) = (self.owner, attr.name);
-        attr.at.problem(
-            match RENAMED
-                .iter()
-                .find(|(tag, old, _)| (*tag, *old) == (owner, name))
-            {
-                Some((.., new)) => format!("`{name}=` of `{owner}` is now written `{new}=`"),
-                None => format!(
+        let new_name = renamed::attribute(owner, name)
+            .map(|new| format!("`{name}=` of `{owner}` is now written `{new}=`"));
+        let of_line =
+            || renamed::complaint(&format!("@speaker{{{name}}}")).filter(|_| owner == LINE);
+        attr.at
+            .problem(new_name.or_else(of_line).unwrap_or_else(|| {
+                format!(
                     "`{owner}` has no attribute `{name}`{}",
                     did_you_mean(name, self.known.iter().copied())
-                ),
-            },
-        )
+                )
+            }))
     }
 }
 

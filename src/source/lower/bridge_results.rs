@@ -1,14 +1,20 @@
 //! The two checks on a bridge's result slot, made only where the fault is certain.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
 use super::reads::{Read, Reads};
 use crate::bundle::{Command, CommandKind, EffectSource, Expr, Match, StateEntry, Text};
 use crate::source::problem::{At, Place, Result, Unplaced};
 
-/// The paths written so far: a bridge's result with whether it may lack a value, any other with `None`.
+/// What the commands so far say of the paths that bridges write.
 #[derive(Default)]
-pub struct BridgeResults<'a>(FxHashMap<&'a str, Option<bool>>);
+pub struct BridgeResults<'a> {
+    results: FxHashSet<&'a str>,
+    /// The results that only a guarded or unawaited call has written.
+    doubtful: FxHashSet<&'a str>,
+    /// The paths that are written for sure or tested with `has`. Which reads that covers is for `lute check` to work out.
+    settled: FxHashSet<&'a str>,
+}
 
 impl<'a> BridgeResults<'a> {
     /// Checks the command at `index`, which makes these `reads`, and notes what it writes.
@@ -23,9 +29,7 @@ impl<'a> BridgeResults<'a> {
         let Some(command) = commands.get(index) else {
             return Ok(());
         };
-        if !self.0.is_empty() {
-            self.check_reads(reads, at)?;
-        }
+        self.check_reads(reads, at)?;
         match &command.kind {
             CommandKind::Plugin(call) => {
                 let waits = command.timing().wait != Some(false) && !is_guarded(commands, index);
@@ -34,22 +38,23 @@ impl<'a> BridgeResults<'a> {
                     .iter()
                     .filter(|effect| matches!(effect.from, EffectSource::BridgeResult { .. }))
                 {
-                    let starts_unset = effect.path.starts_with("scene.")
-                        && slot(&effect.path).is_some_and(|slot| slot.default.is_none());
-                    let unset = self
-                        .0
-                        .get(effect.path.as_str())
-                        .map_or(starts_unset, |unset| *unset == Some(true));
-                    self.0.insert(&effect.path, Some(unset && !waits));
+                    let path = effect.path.as_str();
+                    let starts_unset = path.starts_with("scene.")
+                        && slot(path).is_some_and(|slot| slot.default.is_none());
+                    self.results.insert(path);
+                    if starts_unset && !waits {
+                        self.doubtful.insert(path)
+                    } else {
+                        self.settled.insert(path)
+                    };
                 }
             }
             CommandKind::Set(set) if set.path.starts_with("scene.") => {
-                _ = self.0.insert(&set.path, None)
+                _ = self.settled.insert(&set.path)
             }
             CommandKind::Match(choice) => {
                 if let Some(Expr::Path(path)) = choice.subject.as_ref().map(|subject| &subject.expr)
-                    && let Some(slot) =
-                        slot(path).filter(|_| matches!(self.0.get(path.as_str()), Some(Some(_))))
+                    && let Some(slot) = slot(path).filter(|_| self.results.contains(path.as_str()))
                 {
                     check_coverage(choice, slot).near(at, path)?;
                 }
@@ -61,57 +66,39 @@ impl<'a> BridgeResults<'a> {
 
     fn check_reads(&mut self, reads: &Reads<'a>, at: At) -> Result<()> {
         for read in &reads.0 {
-            // Which reads a presence test covers is for `lute check` to work out.
             if let Read::Node(Expr::Has(path)) = read {
-                self.0
-                    .entry(path)
-                    .and_modify(|unset| *unset = unset.and(Some(false)));
+                self.settled.insert(path);
             }
         }
-        match reads
-            .0
-            .iter()
-            .filter_map(|read| read.path())
-            .find(|path| self.0.get(path) == Some(&Some(true)))
-        {
-            Some(path) => {
-                let message = format!(
-                    "`{path}` may have no value yet, as its call is guarded or has `wait=\"false\"`; test `has({path})` first (E-MAYBE-UNSET)"
-                );
-                Err(message).near(at, path)
-            }
-            None => Ok(()),
-        }
+        let mut paths = reads.0.iter().filter_map(|read| read.path());
+        let Some(path) =
+            paths.find(|path| self.doubtful.contains(path) && !self.settled.contains(path))
+        else {
+            return Ok(());
+        };
+        let cause = "its call is guarded or has `wait=\"false\"`";
+        Err(format!(
+            "`{path}` may have no value yet, as {cause}; test `has({path})` first (E-MAYBE-UNSET)"
+        ))
+        .near(at, path)
     }
 }
 
 /// Whether the command at `index` is all that a `when=` guards.
 fn is_guarded(commands: &[Command], index: usize) -> bool {
-    let around = index
+    let Some([before, _, after, last]) = index
         .checked_sub(1)
-        .and_then(|before| commands.get(before..index + 3));
-    match around
-        .map(|around| {
-            around
-                .iter()
-                .map(|command| &command.kind)
-                .collect::<Vec<_>>()
-        })
-        .as_deref()
-    {
-        Some(
-            [
-                CommandKind::Match(guard),
-                _,
-                CommandKind::Jump(_),
-                CommandKind::Jump(_),
-            ],
-        ) => guard
+        .and_then(|before| commands.get(before..index + 3))
+    else {
+        return false;
+    };
+    let is_guard = |guard: &Match| {
+        guard
             .arms
             .iter()
-            .all(|arm| arm.test.authored.as_deref() == Some("$")),
-        _ => false,
-    }
+            .all(|arm| arm.test.authored.as_deref() == Some("$"))
+    };
+    matches!((&before.kind, &after.kind, &last.kind), (CommandKind::Match(guard), CommandKind::Jump(_), CommandKind::Jump(_)) if is_guard(guard))
 }
 
 fn check_coverage(choice: &Match, slot: &StateEntry) -> Unplaced<()> {

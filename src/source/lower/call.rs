@@ -105,6 +105,7 @@ impl Lowerer {
                         ty,
                         field.default.as_ref(),
                         env.world,
+                        env.macros.budget,
                     )?;
                 }
             }

@@ -5,23 +5,25 @@ use std::ops::Bound;
 use rustc_hash::FxHashSet;
 
 use super::bridge_results::BridgeResults;
+use super::mentions::Mentions;
 use super::reads::{Read, Reads};
 use super::requirements::Requirements;
-use crate::bundle::{Artifact, CommandKind, Expr, Fact, Set, StateEntry, Text};
-use crate::source::problem::{At, Place, Result, Unplaced, unknown};
+use crate::bundle::{Artifact, CommandKind, Expr, Fact, Map, Set, StateEntry, Text};
+use crate::source::problem::{At, Place, Result, Unplaced, expect_member, unknown};
+use crate::source::references::Reference;
 use crate::source::world::{State, World};
 
 /// The roots that the engine fills with no declaration in this document.
 const ENGINE_ROOTS: [&str; 4] = ["quest", "entry", "clock", "occasion"];
 
-/// Checks an artifact's commands, and gathers what they require of an engine.
+/// Checks an artifact's commands, and gathers what they require of an engine and of other documents.
 pub fn check(
     artifact: &Artifact,
     places: &[At],
     start: At,
     own: &State,
     world: &World,
-) -> Result<Requirements> {
+) -> Result<(Requirements, Vec<Reference>)> {
     let effects = artifact
         .commands
         .iter()
@@ -36,6 +38,7 @@ pub fn check(
     };
     let mut requirements = Requirements::default();
     let mut bridges = BridgeResults::default();
+    let mut mentions = Mentions::new(artifact, start);
     let mut reads = Reads::default();
     reads.slots(
         artifact
@@ -45,6 +48,7 @@ pub fn check(
             .flat_map(|beat| beat.when.iter().chain(&beat.spent_by)),
     );
     checker.reads(&reads, start)?;
+    mentions.reads(&reads, start);
     requirements.reads(&reads);
     for (index, (command, &at)) in artifact.commands.iter().zip(places).enumerate() {
         reads.0.clear();
@@ -58,8 +62,10 @@ pub fn check(
         })?;
         requirements.reads(&reads);
         requirements.command(command);
+        mentions.reads(&reads, at);
+        mentions.command(&command.kind, at);
     }
-    Ok(requirements)
+    Ok((requirements, mentions.into_references()))
 }
 
 struct Checker<'a> {
@@ -102,7 +108,7 @@ impl<'a> Checker<'a> {
             .unwrap_or_default();
         let tables = [&self.own.slots, &self.world.state.slots];
         let members = format!("{path}.");
-        let is_family = |slots: &&crate::bundle::Map<_>| {
+        let is_family = |slots: &&Map<_>| {
             let next = slots
                 .range::<str, _>((Bound::Included(members.as_str()), Bound::Unbounded))
                 .next();
@@ -141,9 +147,7 @@ impl<'a> Checker<'a> {
             slot.and_then(|slot| slot.domain.as_deref()),
             &set.value.expr,
         ) {
-            (Some(members), Expr::String(member)) => {
-                crate::source::problem::expect_member("member", member, members)
-            }
+            (Some(members), Expr::String(member)) => expect_member("member", member, members),
             _ => Ok(()),
         }
     }

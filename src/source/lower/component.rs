@@ -14,7 +14,7 @@ use crate::source::header::Header;
 use crate::source::problem::{At, Place, Result, Unplaced, unknown};
 use crate::source::syntax::{Node, Value, number_lines, parse_body};
 use crate::source::world::typed;
-use crate::source::yaml::{Type, text_of};
+use crate::source::yaml::{Type, expect_keys, text_of};
 
 /// A parsed component file.
 pub struct Component<'a> {
@@ -59,20 +59,16 @@ impl<'a> Component<'a> {
 
 impl Param {
     fn read(written: &Literal) -> Unplaced<Self> {
-        if let Literal::Map(long) = written
-            && let Some(ty) = long.get("type")
-        {
-            if let Some(key) = long.keys().find(|key| *key != "type" && *key != "default") {
-                return Err(unknown("key", key, ["type", "default"]));
-            }
+        let Some(ty) = written.get("type") else {
             return Ok(Self {
-                ty: ty.clone().try_into()?,
-                default: long.get("default").cloned(),
+                ty: written.clone().try_into()?,
+                default: None,
             });
-        }
+        };
+        expect_keys(written, &["type", "default"])?;
         Ok(Self {
-            ty: written.clone().try_into()?,
-            default: None,
+            ty: ty.clone().try_into()?,
+            default: written.get("default").cloned(),
         })
     }
 }

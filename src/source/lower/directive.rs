@@ -7,22 +7,15 @@ use crate::bundle::{
     Accept, CommandKind, End, Fact, Marks, Set, SetOp, StateEntry, Text, Timing, from_name,
 };
 use crate::source::cursor::Cursor;
+use crate::source::plugin::staging::Record;
 use crate::source::problem::{Place, Result, Unplaced, unknown};
 use crate::source::syntax::{Node, Value};
 use crate::source::world::World;
 use crate::source::yaml::text_of;
-use crate::source::{cel, datalog};
+use crate::source::{cel, datalog, renamed};
 
 const BUILT_IN: [&str; 9] = [
     "set", "assert", "retract", "accept", "use", "jump", "label", "end", "clear",
-];
-
-/// Directives that earlier releases of Lute spelt otherwise.
-const RENAMED: [(&str, &str); 4] = [
-    ("auto", "actor"),
-    ("cut", "cg"),
-    ("next", "jump"),
-    ("mark", "label"),
 ];
 
 impl Lowerer {
@@ -57,8 +50,7 @@ impl Lowerer {
             },
             (name, None) => return Err(node.at.problem(no_directive(name, env.world))),
         };
-        let default_wait = crate::source::plugin::staging::Record::named(kind.name())
-            .and_then(|record| record.wait);
+        let default_wait = Record::named(kind.name()).and_then(|record| record.wait);
         let timing = Timing {
             wait: attrs.parsed("wait")?.or(default_wait),
             duration: attrs.seconds("duration")?,
@@ -96,21 +88,17 @@ impl Lowerer {
 }
 
 fn no_directive(name: &str, world: &World) -> String {
-    match (name, RENAMED.iter().find(|(old, _)| *old == name)) {
-        (_, Some((_, new))) => format!("`::{name}` is now written `::{new}`"),
-        ("set" | "assert" | "retract", _) => format!("`::{name}` needs `{{…}}` after it"),
-        ("body", _) => "`::body` stands only at the top level of a beat template".into(),
-        _ => unknown(
-            "directive",
-            name,
-            world
-                .plugins
-                .directives
-                .keys()
-                .map(Text::as_str)
-                .chain(BUILT_IN),
-        ),
-    }
+    let known = world
+        .plugins
+        .directives
+        .keys()
+        .map(Text::as_str)
+        .chain(BUILT_IN);
+    renamed::complaint(&format!("::{name}")).unwrap_or_else(|| match name {
+        "set" | "assert" | "retract" => format!("`::{name}` needs `{{…}}` after it"),
+        "body" => "`::body` stands only at the top level of a beat template".into(),
+        _ => unknown("directive", name, known),
+    })
 }
 
 impl Env<'_> {
@@ -131,9 +119,18 @@ impl Env<'_> {
         })
     }
 
+    /// The state path that `text` is, if it is one. Outside a condition, a `-` is part of a name.
+    pub(super) fn path(&self, text: &str) -> Unplaced<Option<Text>> {
+        let text = text.trim();
+        if cel::is_dotted_path(text) {
+            return Ok(Some(text.into()));
+        }
+        Ok(cel::path_of(&self.macros.lower(text)?.expr))
+    }
+
     /// The path that a write names.
     pub(super) fn written_path(&self, text: &str) -> Unplaced<Text> {
-        cel::path_of(&self.macros.lower(text)?.expr).ok_or_else(|| {
+        self.path(text)?.ok_or_else(|| {
             format!("`{}` is no path to write; a path is indexed only by `[occasion.target]` or `[@param]`", text.trim())
         })
     }

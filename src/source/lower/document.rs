@@ -11,7 +11,7 @@ use super::stream::{self, Item};
 use super::{Chapters, Component, Env, Lowerer, check, misplaced, stage};
 use crate::bundle::{
     Artifact, CommandKind, DocumentKind, IR_VERSION, Map, Meta, Rename, Section, StateDomain,
-    StateEntry, Text,
+    StateTable, Text,
 };
 use crate::source::cel::Macros;
 use crate::source::files::FileId;
@@ -19,8 +19,9 @@ use crate::source::header::Header;
 use crate::source::limits::Budget;
 use crate::source::manifest::Manifest;
 use crate::source::problem::{At, Place, Result};
+use crate::source::references::Reference;
 use crate::source::syntax::{Body, Node, number_lines, parse_body};
-use crate::source::world::{Layer, State, World};
+use crate::source::world::{Layer, World};
 
 /// A document, with all that it is lowered against.
 pub struct Document<'a> {
@@ -43,6 +44,7 @@ pub struct Lowered {
     pub places: Vec<At>,
     /// The named domains of the paths that the document itself declares.
     pub domains: Vec<(Text, StateDomain)>,
+    pub references: Vec<Reference>,
 }
 
 impl Document<'_> {
@@ -121,13 +123,19 @@ pub fn lower(document: &Document<'_>) -> Result<Lowered> {
     (artifact.commands, places) = stream::address(items, labels);
     edges.sort_by(|a, b| a.node.cmp(&b.node));
     artifact.prereq_edges = edges;
-    artifact.state = state_table(&world.state, &state);
+    artifact.state = StateTable::new(
+        Arc::clone(&world.slots),
+        state.slots.values().cloned().collect(),
+    );
     artifact.identity_renames = renames(&artifact, manifest);
-    check::check(&artifact, &places, document.start(), &state, world)?.apply(&mut artifact);
+    let (requirements, references) =
+        check::check(&artifact, &places, document.start(), &state, world)?;
+    requirements.apply(&mut artifact);
     Ok(Lowered {
         artifact,
         places,
         domains: state.named_domains().collect(),
+        references,
     })
 }
 
@@ -227,19 +235,6 @@ impl Lowerer {
         }
         Ok(())
     }
-}
-
-/// The imported slots and the document's own, by path.
-fn state_table(imported: &State, own: &State) -> Vec<Arc<StateEntry>> {
-    let inherited = imported
-        .slots
-        .values()
-        .filter(|slot| !own.slots.contains_key(&slot.path));
-    let mut table: Vec<_> = inherited.chain(own.slots.values()).cloned().collect();
-    if !own.slots.is_empty() {
-        table.sort_by(|a, b| a.path.cmp(&b.path));
-    }
-    table
 }
 
 /// The project's renames, with those that follow from renaming one of this artifact's quests.

@@ -35,10 +35,9 @@ const COMMON_KEYS: [&str; 15] = [
 const SCENE_KEYS: [&str; 5] = ["character", "season", "episode", "episodeId", "after"];
 
 /// Each scene that `chapters:` lists, with its place in its chain.
-#[derive(Default)]
-pub struct Chapters<'a>(pub Map<Chapter<'a>>);
+pub struct Chapters<'a>(Map<Chapter<'a>>);
 
-pub struct Chapter<'a> {
+struct Chapter<'a> {
     on: &'a Text,
     priority: usize,
     previous: Option<&'a Text>,

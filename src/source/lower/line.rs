@@ -32,8 +32,8 @@ impl Lowerer {
             attrs.finish()?;
         }
         let text = if markup::has_markup(text) {
-            env.marked_up(text, &mut details)
-                .near(node.at, first_markup(text))?
+            (env.marked_up(text, &mut details))
+                .map_err(|message| node.at.problem(message).near(&env.culprit(text)))?
         } else {
             text.into()
         };
@@ -58,13 +58,6 @@ pub fn code_of(node: &Node<'_>, written: Option<Text>) -> Text {
         || format_compact!("{:04}", node.number),
         |code| code.trim().to_compact_string(),
     )
-}
-
-/// The first word of `text` that holds markup, for an error to point at.
-fn first_markup(text: &str) -> &str {
-    text.split_whitespace()
-        .find(|word| markup::has_markup(word))
-        .unwrap_or(text)
 }
 
 fn delivery(attrs: &mut Attrs<'_>) -> Result<Option<Role>> {
@@ -122,6 +115,25 @@ impl Env<'_> {
             id,
             cast.keys().map(Text::as_str).chain([NARRATOR]),
         ))
+    }
+
+    /// What an error in `text` points at: the first marker that is faulty, else the first markup.
+    fn culprit(&self, text: &str) -> Text {
+        let check = |inside: &str| {
+            self.placeholders(&format!("{{{{{inside}}}}}"))
+                .map(|_| None)
+                .map_err(|_| inside.into())
+        };
+        let first_markup = || {
+            text.split_whitespace()
+                .find(|word| markup::has_markup(word))
+                .unwrap_or(text)
+                .into()
+        };
+        markup::replace_markers(text, check)
+            .err()
+            .filter(|marker| text.contains(marker))
+            .map_or_else(first_markup, Text::from)
     }
 
     /// A line's plain text; its placeholders and segments go to `details`.

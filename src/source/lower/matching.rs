@@ -245,9 +245,12 @@ impl Pattern<'_> {
         let value = match (written, &self.subject.expr, &self.ty) {
             ("unset", Expr::Path(path), _) if !holds_the_word(path) => {
                 return Ok((
-                    format_compact!("!has({path})"),
+                    format_compact!("!has({})", cel::path_text(path)),
                     Expr::Not(Box::new(Expr::Has(path.clone()))),
                 ));
+            }
+            ("unset", Expr::Index(..), _) => {
+                return parsed(format_compact!("!has({})", self.subject.cel));
             }
             (_, _, Some(FieldType::Enum(members))) => {
                 expect_member("member", written, members).map(|()| None)?

@@ -17,6 +17,7 @@ mod jumps;
 mod line;
 mod lore;
 mod matching;
+mod mentions;
 mod menu;
 mod quest;
 mod reads;
@@ -37,6 +38,7 @@ use super::cel::Macros;
 use super::limits::{RECORD_BYTES, deeper};
 use super::manifest::Manifest;
 use super::problem::{Place, Problem, Result, unknown};
+use super::renamed;
 use super::syntax::{Body, Node};
 use super::world::{State, World};
 use crate::bundle::{ForKind, Map, PrereqEdge, Text};
@@ -155,8 +157,9 @@ const TAGS: [&str; 15] = [
 /// The error for a node that cannot stand where it does, where the `allowed` tags can.
 fn misplaced(node: &Node<'_>, place: &str, allowed: &[&str]) -> Problem {
     node.at.problem(match node.tag() {
-        Some("else") => "`<else>` is written `<otherwise>`".into(),
-        Some(tag) if !TAGS.contains(&tag) => unknown("tag", tag, TAGS),
+        Some(tag) if !TAGS.contains(&tag) => {
+            renamed::complaint(&format!("<{tag}>")).unwrap_or_else(|| unknown("tag", tag, TAGS))
+        }
         _ => format!(
             "{} cannot stand {place}; expected `<{}>`",
             node.describe(),

@@ -1,6 +1,6 @@
 //! Lists what a command reads.
 
-use crate::bundle::{Cel, CommandKind, Expr, Placeholder, PlaceholderValue, Reward};
+use crate::bundle::{Cel, ChoiceOption, CommandKind, Expr, Placeholder, PlaceholderValue};
 
 /// A node of an expression, or a path that a text shows.
 #[derive(Clone, Copy)]
@@ -41,16 +41,12 @@ impl<'a> Reads<'a> {
         }
     }
 
-    fn menu(&mut self, prompt: &'a [Placeholder], options: &'a [crate::bundle::ChoiceOption]) {
+    fn menu(&mut self, prompt: &'a [Placeholder], options: &'a [ChoiceOption]) {
         self.text(prompt);
         for option in options {
             self.slots(option.when.as_deref());
             self.text(&option.placeholders);
         }
-    }
-
-    fn rewards(&mut self, rewards: &'a [Reward]) {
-        self.slots(rewards.iter().flat_map(|reward| &reward.when));
     }
 
     pub fn command(&mut self, kind: &'a CommandKind) {
@@ -78,7 +74,7 @@ impl<'a> Reads<'a> {
                         .into_iter()
                         .flatten(),
                 );
-                self.rewards(&quest.rewards);
+                self.slots(quest.all_rewards().flat_map(|reward| &reward.when));
                 for objective in &quest.objectives {
                     self.slots(
                         [&objective.visible_when, &objective.by, &objective.until]
@@ -86,7 +82,6 @@ impl<'a> Reads<'a> {
                             .flatten()
                             .chain([&objective.done]),
                     );
-                    self.rewards(&objective.rewards);
                 }
             }
             _ => {}

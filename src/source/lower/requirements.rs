@@ -91,12 +91,7 @@ impl Requirements {
             Semantic::Seasons,
             quest.rearm.is_some() || matches!(quest.tier, Some(Tier::Season(_))),
         );
-        for reward in quest
-            .objectives
-            .iter()
-            .flat_map(|objective| &objective.rewards)
-            .chain(&quest.rewards)
-        {
+        for reward in quest.all_rewards() {
             self.need(Semantic::Rewards, true);
             self.need(
                 Semantic::RewardEffects,

@@ -7,7 +7,7 @@ use compact_str::format_compact;
 
 use super::stream::{Item, Label};
 use crate::bundle::{Actor, Command, CommandKind, Line, Map, Marks, Provenance, Text, Timing};
-use crate::source::limits::{Budget, MAX_DEPTH};
+use crate::source::limits::{Budget, MAX_DEPTH, RECORD_BYTES};
 use crate::source::problem::{At, Unplaced};
 
 /// How many items past an entrance are searched for the character's first emotion.
@@ -102,7 +102,8 @@ impl Walk<'_> {
     fn run(&mut self) -> Unplaced<()> {
         (self.passed, self.stage, self.settled) =
             (vec![false; self.arriving.len()], Some(Stage::new()), true);
-        self.added.clear();
+        // An earlier run has paid for as many records as it added.
+        let mut charged = std::mem::take(&mut self.added).len();
         for (index, item) in self.items.iter().enumerate() {
             match item {
                 Item::Command(command, at) => self.command(
@@ -130,6 +131,11 @@ impl Walk<'_> {
                 }
                 Item::FreshStage => self.stage = Some(Stage::new()),
                 Item::Section => {}
+            }
+            if self.added.len() > charged {
+                self.budget
+                    .spend((self.added.len() - charged) * RECORD_BYTES)?;
+                charged = self.added.len();
             }
         }
         Ok(())

@@ -2,7 +2,7 @@
 
 use super::component::Instance;
 use crate::bundle::{FieldType, Text};
-use crate::source::cel::{Argument, is_identifier_char};
+use crate::source::cel::{Argument, is_dotted_path, is_identifier_char};
 use crate::source::cursor::Cursor;
 use crate::source::problem::{Place, Result, Unplaced, unknown};
 use crate::source::syntax::markup::replace_markers;
@@ -83,12 +83,12 @@ impl Instance<'_> {
                 filled.extend(["@", name]);
                 continue;
             };
-            let is_code = *param.ty.value() == FieldType::String
+            let is_text = *param.ty.value() == FieldType::String;
+            let is_code = is_text
                 && (stands_alone(&filled, cursor.rest)
-                    || !written(argument)
-                        .chars()
-                        .all(|c| is_name_char(c) || c == '.'));
-            let as_value = is_condition && !in_quotes && !is_code;
+                    || is_expression(&written(argument), &filled));
+            let as_value =
+                is_condition && !in_quotes && !is_code && !filled.ends_with(is_identifier_char);
             if as_value && filled.ends_with('.') {
                 filled.pop();
                 filled.extend(["[", &argument.cel, "]"]);
@@ -108,6 +108,16 @@ fn written(argument: &Argument) -> Text {
         .value
         .as_ref()
         .map_or_else(|| argument.shown.clone(), text_of)
+}
+
+/// Whether a text argument reads as CEL by itself where it follows `before`, so that it needs no quotes.
+fn is_expression(argument: &str, before: &str) -> bool {
+    let names_something =
+        before.trim_end().ends_with(['[', ',', '.']) || before.ends_with("visited(");
+    let is_value = is_dotted_path(argument)
+        || argument.parse::<bool>().is_ok()
+        || argument.parse::<f64>().is_ok_and(f64::is_finite);
+    is_value && !names_something || !argument.chars().all(|c| is_name_char(c) || c == '.')
 }
 
 /// Whether what stands between `before` and `after` is a whole condition rather than a value.

@@ -95,8 +95,7 @@ impl Env<'_> {
                 token: token.clone(),
             });
         }
-        let path = cel::path_of(&self.macros.lower(source)?.expr);
-        let path = path.ok_or(
+        let path = self.path(source)?.ok_or(
             "a marker names a state path, a `@def` or a host token; put a calculation in a def",
         )?;
         Ok(match self.members.filter(|_| path == OCCASION_TARGET) {

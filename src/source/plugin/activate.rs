@@ -7,7 +7,7 @@ use super::decl::{Export, PluginManifest};
 use super::{Capabilities, validate};
 use crate::bundle::{Literal, Map, Text};
 use crate::source::discover::files_under;
-use crate::source::files::{FileId, Files, has_extension};
+use crate::source::files::{FileId, Files, has_extension, stays_inside};
 use crate::source::limits::deeper;
 use crate::source::manifest::Manifest;
 use crate::source::problem::{At, Place, Result, unknown};
@@ -34,7 +34,6 @@ const READ: [&str; 12] = [
 const UNREAD: [&str; 4] = ["providers", "assetKinds", "lints", "docs"];
 
 /// The plugins in a project's plugin folder, by id.
-#[derive(Default)]
 pub struct Installed(Map<(FileId, PluginManifest)>);
 
 /// A request to activate a plugin.
@@ -203,6 +202,9 @@ fn exported_files(file: FileId, plugin: &PluginManifest, files: &Files) -> Resul
         if !among(&READ) {
             return Err(unknown("export", export, READ.iter().chain(&UNREAD)))
                 .near(At::start(file), export);
+        }
+        if !stays_inside(Path::new(place)) {
+            return Err("an export lies inside its plugin's folder").near(At::start(file), place);
         }
         let place = files.folder(file).join(place.as_str());
         let is_yaml = |path: &Path| has_extension(path, &["yaml", "yml"]);

@@ -150,6 +150,16 @@ pub struct Effects {
     pub raises: Vec<RaiseDecl>,
 }
 
+impl Effects {
+    /// The fields of a bridge's answer that are written.
+    pub fn results(&self) -> impl Iterator<Item = &Text> {
+        self.writes.iter().filter_map(|write| match &write.value {
+            WriteValue::Result { from_bridge_result } => Some(from_bridge_result),
+            _ => None,
+        })
+    }
+}
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Write {

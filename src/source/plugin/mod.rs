@@ -8,7 +8,7 @@ mod validate;
 use std::collections::BTreeSet;
 
 pub use activate::Installed;
-use decl::{Bridge, Directive, Export, Field, RewardKind, WriteValue};
+use decl::{Bridge, Directive, Export, Field, RewardKind};
 
 use super::cel::Def;
 use super::header::{Cast, EnumDecl};
@@ -108,24 +108,23 @@ impl Capabilities {
         Ok(())
     }
 
+    /// The capability that a directive calls.
+    fn bridge(&self, directive: &Directive) -> Option<&Bridge> {
+        let called = directive.bridge.as_ref()?;
+        self.bridges
+            .iter()
+            .find(|bridge| bridge.service == called.service && bridge.operation == called.operation)
+    }
+
     /// The type of each field of its bridge's answer that a directive writes.
     pub fn bridge_results(&self, directive: &Directive) -> Map<FieldType> {
-        let called = |bridge: &&Bridge| {
-            directive.bridge.as_ref().is_some_and(|wanted| {
-                wanted.service == bridge.service && wanted.operation == bridge.operation
-            })
-        };
-        let written = |field: &&Field| {
-            let mut values = directive.effects.writes.iter().map(|write| &write.value);
-            values.any(|value| matches!(value, WriteValue::Result { from_bridge_result } if *from_bridge_result == field.name))
-        };
         let fields = self
-            .bridges
-            .iter()
-            .filter(called)
-            .flat_map(|bridge| &bridge.result)
-            .filter(written);
-        fields
+            .bridge(directive)
+            .into_iter()
+            .flat_map(|bridge| &bridge.result);
+        let written =
+            fields.filter(|field| directive.effects.results().any(|name| *name == field.name));
+        written
             .map(|field| (field.name.clone(), field.ty.value().clone()))
             .collect()
     }

@@ -4,7 +4,7 @@ use super::Capabilities;
 use super::decl::{Bound, Directive, Field, Slot, Write, WriteValue};
 use super::staging::{RECORDS, Record};
 use crate::source::datalog;
-use crate::source::problem::{At, Place, Result, Unplaced, unknown};
+use crate::source::problem::{At, Place, Result, Unplaced, expect_member, unknown};
 use crate::source::yaml::{Form, Type, text_of};
 
 /// The names that every command's own marks use.
@@ -111,19 +111,7 @@ pub fn check_directive(directive: &Directive, all: &Capabilities, file: At) -> R
         ))
         .near(file, &declaration);
     }
-    let is_bridge = directive.layer.as_deref() == Some("bridge")
-        && directive.semantics.iter().any(|flag| flag == "bridgeCall");
-    if is_bridge
-        && !effects
-            .writes
-            .iter()
-            .any(|write| matches!(write.value, WriteValue::Result { .. }))
-    {
-        let message = format!(
-            "the bridge `::{name}` writes nothing `fromBridgeResult`, so nothing would wait for it (E-BRIDGE-NO-RESULT-WRITE)"
-        );
-        return Err(message).near(file, &declaration);
-    }
+    check_results(directive, all, file)?;
     for write in &effects.writes {
         write
             .path
@@ -142,6 +130,40 @@ pub fn check_directive(directive: &Directive, all: &Capabilities, file: At) -> R
         check_pattern(pattern, attrs).near(file, pattern)?;
     }
     Ok(())
+}
+
+/// Refuses a bridge that writes no result, or one that its capability does not give.
+fn check_results(directive: &Directive, all: &Capabilities, file: At) -> Result<()> {
+    let Directive {
+        name,
+        layer,
+        semantics,
+        effects,
+        ..
+    } = directive;
+    let is_bridge =
+        layer.as_deref() == Some("bridge") && semantics.iter().any(|flag| flag == "bridgeCall");
+    if is_bridge && effects.results().next().is_none() {
+        let message = format!(
+            "the bridge `::{name}` writes nothing `fromBridgeResult`, so nothing would wait for it"
+        );
+        return Err(message + " (E-BRIDGE-NO-RESULT-WRITE)").near(file, &format!("name: {name}"));
+    }
+    let Some(bridge) = all
+        .bridge(directive)
+        .filter(|bridge| !bridge.result.is_empty())
+    else {
+        return Ok(());
+    };
+    let given: Vec<_> = bridge
+        .result
+        .iter()
+        .map(|field| field.name.clone())
+        .collect();
+    let what = format!("result of `{}/{}`:", bridge.service, bridge.operation);
+    effects
+        .results()
+        .try_for_each(|field| expect_member(&what, field, &given).near(file, field))
 }
 
 fn check_pattern(pattern: &str, attrs: &[Field]) -> Unplaced<()> {

@@ -16,7 +16,7 @@ pub fn parse_attrs<'a>(
 ) -> Result<Box<[Attr<'a>]>> {
     let mut attrs: Vec<Attr<'a>> = Vec::new();
     loop {
-        let at = here(cursor.skip_space());
+        let at = here(cursor.skip_comments());
         let name = cursor.take_while(is_name_char);
         if name.is_empty() {
             return Ok(attrs.into());

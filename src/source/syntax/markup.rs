@@ -8,13 +8,20 @@ use crate::source::limits::deeper;
 use crate::source::problem::{At, Unplaced, unknown};
 
 /// Rewrites each marker of a text for which `replace`, given its inside, returns something.
+///
+/// A `{{` that nothing closes is left as it is: a label may have one, and [`parse_line`] refuses it.
 pub fn replace_markers(
     text: &str,
     mut replace: impl FnMut(&str) -> Unplaced<Option<Text>>,
 ) -> Unplaced<Text> {
     let mut cursor = Cursor::new(text);
     let mut result = Text::default();
-    while let Some(open) = cursor.rest.find("{{") {
+    let unclosed = text.len() - text.rfind("}}").unwrap_or(0);
+    while let Some(open) = cursor
+        .rest
+        .find("{{")
+        .filter(|open| cursor.rest.len() - open > unclosed)
+    {
         let before = cursor.take(open);
         result.push_str(before);
         let start = cursor;

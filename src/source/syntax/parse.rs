@@ -175,7 +175,9 @@ impl<'a> Parser<'a> {
                 .at
                 .problem("a section's heading starts with `## `; sections do not nest"));
         }
-        let text = cursor.take(cursor.rest.len()).trim();
+        let text = cursor
+            .take(cursor.rest.find("/*").unwrap_or(cursor.rest.len()))
+            .trim();
         let with_id = text
             .strip_suffix('}')
             .and_then(|text| text.rsplit_once("{#"));

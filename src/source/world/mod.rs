@@ -11,12 +11,14 @@ use rustc_hash::FxHashSet;
 pub use state::{State, typed};
 
 use super::cel::{self, Def, Macros};
-use super::header::{Cast, Declarations, EnumDecl};
+use super::header::{Cast, ClockDecl, Declarations, EnumDecl};
 use super::limits::Budget;
 use super::plugin::Capabilities;
 use super::problem::{At, Place, Problem, Result};
 use super::yaml::{Form, text_of};
-use crate::bundle::{Artifact, Cel, EntityKind, Enum, Gate, Map, Season, Text};
+use crate::bundle::{
+    Artifact, BinaryOp, Cel, EntityKind, Enum, Gate, Map, Season, StateEntry, Text,
+};
 
 /// One file's declarations. In a list of layers, a later one overrides an earlier.
 #[derive(Clone, Copy)]
@@ -51,6 +53,8 @@ pub struct World {
     /// Each kind with each of its members, since a kind may have thousands.
     memberships: FxHashSet<(Text, Text)>,
     pub state: State,
+    /// The slots of `state`, as every artifact shares them.
+    pub slots: Arc<[Arc<StateEntry>]>,
     pub defs: Map<Def>,
     /// Those of the defs that a document declares for itself.
     pub inline_defs: Vec<Text>,
@@ -66,6 +70,7 @@ impl World {
             enums: Map::new(),
             memberships: FxHashSet::default(),
             state: State::default(),
+            slots: Arc::default(),
             defs: plugins.defs.clone(),
             inline_defs: layers
                 .iter()
@@ -90,11 +95,9 @@ impl World {
                     .map(|(name, declared)| (name.clone(), declared.def())),
             );
             world.cast.extend(declarations.cast.clone());
-            world.shared.clock = declarations
-                .clock
-                .clone()
-                .map(Arc::new)
-                .or(world.shared.clock);
+            if let Some(ClockDecl(clock)) = &declarations.clock {
+                world.shared.clock = Some(Arc::new(clock.clone()));
+            }
         }
         let listed = |(name, declared): (&Text, &EnumDecl)| Enum {
             name: name.clone(),
@@ -113,6 +116,7 @@ impl World {
         layers
             .iter()
             .try_for_each(|layer| state.declare(layer, &world, budget))?;
+        world.slots = state.slots.values().cloned().collect();
         world.state = state;
         world.lower_conditions(layers, budget)?;
         Ok(world)
@@ -128,10 +132,8 @@ impl World {
         } in layers
         {
             for (name, season) in &declarations.seasons {
-                seasons.insert(
-                    name.clone(),
-                    macros.lower(&season.live).near(*file, &season.live)?,
-                );
+                let live = season.live();
+                seasons.insert(name.clone(), macros.lower(&live).near(*file, &live)?);
             }
             let (when, persists) = match &declarations.terminal {
                 Some(Form::Short(when)) => (text_of(when), false),
@@ -210,7 +212,7 @@ impl World {
 fn either(left: Cel, right: Cel) -> Cel {
     Cel {
         cel: cel::as_unit(&left.cel) + " || " + &cel::as_unit(&right.cel),
-        expr: cel::join(crate::bundle::BinaryOp::Or, vec![left.expr, right.expr]),
+        expr: cel::join(BinaryOp::Or, vec![left.expr, right.expr]),
         authored: None,
     }
 }

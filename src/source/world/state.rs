@@ -10,7 +10,7 @@ use crate::source::cel;
 use crate::source::header::StateDecl;
 use crate::source::limits::{Budget, RECORD_BYTES};
 use crate::source::problem::{Place, Result, Unplaced, expect_member, unknown};
-use crate::source::yaml::text_of;
+use crate::source::yaml::{names, text_of};
 
 /// The roots under which an author may declare state.
 const TIERS: [&str; 6] = ["scene", "run", "user", "app", "season", "quest"];
@@ -62,17 +62,13 @@ impl State {
             format!("`{written}` needs a tier: `scene.`, `run.`, `user.`, `app.` or `season.`")
         })?;
         let ty = declared.ty.value();
+        let slot = |path| StateEntry {
+            path,
+            owner: declared.owner,
+            ..StateEntry::default()
+        };
         let Some(kind) = &declared.per else {
-            return self.declare_slot(
-                StateEntry {
-                    path,
-                    owner: declared.owner,
-                    ..StateEntry::default()
-                },
-                ty,
-                declared.default.as_ref(),
-                world,
-            );
+            return self.declare_slot(slot(path), ty, declared.default.as_ref(), world, budget);
         };
         let members = world.members(kind).ok_or_else(|| {
             unknown(
@@ -81,7 +77,7 @@ impl State {
                 world.shared.entities.iter().map(|kind| &kind.name),
             )
         })?;
-        budget.spend(members.len() * RECORD_BYTES)?;
+
         if let Some(Literal::Map(defaults)) = &declared.default {
             defaults
                 .keys()
@@ -93,12 +89,13 @@ impl State {
                 Some(Literal::Map(defaults)) => defaults.get(member).or(defaults.get("_")),
                 default => default.as_ref(),
             };
-            let slot = StateEntry {
-                path: format_compact!("{path}.{member}"),
-                owner: declared.owner,
-                ..StateEntry::default()
-            };
-            self.declare_slot(slot, ty, default, world)?;
+            self.declare_slot(
+                slot(format_compact!("{path}.{member}")),
+                ty,
+                default,
+                world,
+                budget,
+            )?;
         }
         Ok(())
     }
@@ -110,6 +107,7 @@ impl State {
         ty: &FieldType,
         default: Option<&Literal>,
         world: &World,
+        budget: &Budget,
     ) -> Unplaced<()> {
         slot.default = default
             .map(|default| typed(default, ty, world))
@@ -137,6 +135,9 @@ impl State {
             }
             _ => {}
         }
+        let words = slot.domain.as_ref().map_or(0, Vec::len)
+            + 2 * (slot.labels.len() + slot.label_forms.len());
+        budget.spend(RECORD_BYTES + slot.path.len() + words * size_of::<Text>())?;
         self.insert(slot);
         Ok(())
     }
@@ -210,11 +211,7 @@ pub fn typed(value: &Literal, ty: &FieldType, world: &World) -> Unplaced<Literal
         FieldType::Enum(members) => expect_member("member", &text, members)?,
         FieldType::Domain(name) | FieldType::Entity(name) => world.check_member(name, &text)?,
         FieldType::EnumFromOption(option) => {
-            let members = world
-                .plugins
-                .options
-                .get(option)
-                .map(crate::source::yaml::names);
+            let members = world.plugins.options.get(option).map(names);
             members.map_or(Ok(()), |members| {
                 expect_member(&format!("member of `{option}`"), &text, &members)
             })?;

@@ -1,0 +1,63 @@
+//! Refuses the name of a scene, quest or season that no document of the project declares.
+
+use rustc_hash::FxHashSet;
+
+use super::diagnostics::MAX_SHOWN;
+use super::problem::{At, Problem, unknown};
+use crate::bundle::{Bundle, CommandKind, Text};
+
+/// What a name has to be the name of.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Referent {
+    /// A scene, or a lore document's beat.
+    Scene,
+    Quest,
+    Season,
+}
+
+/// A name that another document may declare.
+pub struct Reference {
+    pub to: Referent,
+    pub name: Text,
+    pub at: At,
+}
+
+/// A problem for each of the `references` that leads nowhere.
+pub fn dangling(references: &[Reference], bundle: &Bundle) -> Vec<Problem> {
+    let commands = bundle
+        .artifacts
+        .iter()
+        .flat_map(|artifact| &artifact.commands);
+    let declared = commands.filter_map(|command| match &command.kind {
+        CommandKind::Quest(quest) => Some((Referent::Quest, &quest.id)),
+        CommandKind::Beat(beat) => Some((Referent::Scene, &beat.id)),
+        _ => None,
+    });
+    let documents = bundle
+        .index
+        .documents
+        .iter()
+        .map(|row| (Referent::Scene, &row.key));
+    let seasons = bundle
+        .index
+        .seasons
+        .iter()
+        .map(|season| (Referent::Season, &season.name));
+    let known: FxHashSet<_> = declared.chain(documents).chain(seasons).collect();
+    let problem = |Reference { to, name, at }: &Reference| {
+        let what = match to {
+            Referent::Scene => "scene",
+            Referent::Quest => "quest",
+            Referent::Season => "season",
+        };
+        let candidates = known
+            .iter()
+            .filter(|(kind, _)| kind == to)
+            .map(|(_, name)| *name);
+        at.problem(unknown(what, name, candidates)).near(name)
+    };
+    let missing = references
+        .iter()
+        .filter(|reference| !known.contains(&(reference.to, &reference.name)));
+    missing.take(MAX_SHOWN).map(problem).collect()
+}
