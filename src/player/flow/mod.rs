@@ -141,7 +141,7 @@ impl Flow {
 }
 
 fn remembers_runs(bundle: &Bundle, survey: &Survey) -> bool {
-    let mut paths = bundle.artifacts.iter().flat_map(|artifact| &artifact.state);
+    let mut paths = bundle.slots().map(|(_, entry)| entry);
     bundle.index.terminal.is_some()
         || bundle
             .index
