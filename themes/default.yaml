@@ -3,7 +3,7 @@
 styles:
   text: default
   muted: "#8a8a8a"
-  rule: dim
+  rule: "dim #8a8a8a"
   accent: "#e0a458"
   heading: "bold #e0a458"
   selected: "bold #e0a458"

@@ -19,17 +19,41 @@ const ACTIONS_PER_SITTING: u64 = 500;
 
 const ONWARD_KEYS: [&str; 8] = [ENTER, ENTER, " ", " ", "1", "2", "3", ESC];
 const OTHER_KEYS: [&str; 16] = [
-    UP, DOWN, LEFT, RIGHT, "\t", "\x7f", "\x1b[5~", "\x1b[6~", "\x1b[H", "\x1b[F", "\x1b[3~", "\x1b[15~", "\x1b[20~", "\x17",
-    "한", "\x1b[200~a\x07\x1b[31m\n👩‍👩‍👧\x1b[201~",
+    UP,
+    DOWN,
+    LEFT,
+    RIGHT,
+    "\t",
+    "\x7f",
+    "\x1b[5~",
+    "\x1b[6~",
+    "\x1b[H",
+    "\x1b[F",
+    "\x1b[3~",
+    "\x1b[15~",
+    "\x1b[20~",
+    "\x17",
+    "한",
+    "\x1b[200~a\x07\x1b[31m\n👩‍👩‍👧\x1b[201~",
 ];
 
 #[tokio::test(start_paused = true)]
 async fn a_monkey_cannot_break_the_screen_or_get_stuck() {
-    let actions = std::env::var("LUTE_MONKEY_ACTIONS").map_or(USUAL_ACTIONS, |count| count.parse().unwrap());
+    let actions =
+        std::env::var("LUTE_MONKEY_ACTIONS").map_or(USUAL_ACTIONS, |count| count.parse().unwrap());
     for seed in 0..actions.div_ceil(ACTIONS_PER_SITTING) {
         println!("seed {seed}");
-        let setup = Setup { settings: Vec::new(), ..Setup::default() };
-        let reader = if seed % 2 == 0 { setup.with_pictures() } else { setup }.start().await;
+        let setup = Setup {
+            settings: Vec::new(),
+            ..Setup::default()
+        };
+        let reader = if seed % 2 == 0 {
+            setup.with_pictures()
+        } else {
+            setup
+        }
+        .start()
+        .await;
         let mut monkey = Monkey {
             terminal: terminal(reader.size),
             reader,
@@ -52,7 +76,11 @@ struct Monkey {
 }
 
 fn terminal((columns, rows): (u16, u16)) -> vt100::Parser {
-    vt100::Parser::new(NonZeroU16::new(rows).unwrap(), NonZeroU16::new(columns).unwrap(), 0)
+    vt100::Parser::new(
+        NonZeroU16::new(rows).unwrap(),
+        NonZeroU16::new(columns).unwrap(),
+        0,
+    )
 }
 
 impl Monkey {
@@ -64,7 +92,11 @@ impl Monkey {
             70..85 => random.char(' '..='~').to_string(),
             85..96 => {
                 let button = random.choice([0, 0, 0, 0, 1, 2, 64, 65]).unwrap();
-                format!("\x1b[<{button};{};{}M", random.u16(1..=columns), random.u16(1..=rows))
+                format!(
+                    "\x1b[<{button};{};{}M",
+                    random.u16(1..=columns),
+                    random.u16(1..=rows)
+                )
             }
             _ => return self.resize(),
         };
@@ -83,8 +115,14 @@ impl Monkey {
     }
 
     fn resize(&mut self) {
-        let (most_columns, most_rows) = self.random.choice([(24, 8), (60, 16), (100, 30), (100, 30), (300, 80)]).unwrap();
-        self.reader.size = (self.random.u16(2..=most_columns), self.random.u16(2..=most_rows));
+        let (most_columns, most_rows) = self
+            .random
+            .choice([(24, 8), (60, 16), (100, 30), (100, 30), (300, 80)])
+            .unwrap();
+        self.reader.size = (
+            self.random.u16(2..=most_columns),
+            self.random.u16(2..=most_rows),
+        );
         self.terminal = terminal(self.reader.size);
         self.painter.invalidate();
     }
@@ -92,20 +130,33 @@ impl Monkey {
     /// Sends the next frame to an emulated terminal, which must then show exactly that frame.
     fn look(&mut self) {
         let Frame { buffer, cursor } = self.reader.frame();
-        self.terminal.process(self.painter.paint(buffer.clone(), cursor).as_bytes());
+        self.terminal
+            .process(self.painter.paint(buffer.clone(), cursor).as_bytes());
         let screen = self.terminal.screen();
         assert_eq!(screen.hide_cursor(), cursor.is_none());
         assert!(cursor.is_none_or(|at| screen.cursor_position() == (at.y, at.x)));
         for (row, y) in buffer.content.chunks(buffer.area.width.into()).zip(0..) {
-            assert!(!row.iter().any(|cell| cell.symbol().contains(char::is_control)));
+            assert!(
+                !row.iter()
+                    .any(|cell| cell.symbol().contains(char::is_control))
+            );
             // The emulator gives each person in a family emoji cells of their own.
             if row.iter().any(|cell| cell.symbol().contains('\u{200d}')) {
                 self.painter.invalidate();
                 continue;
             }
-            for (cell, x) in row.iter().zip(0..).filter(|(cell, _)| cell.cell_width() > 0) {
+            for (cell, x) in row
+                .iter()
+                .zip(0..)
+                .filter(|(cell, _)| cell.cell_width() > 0)
+            {
                 let shown = screen.cell(y, x).unwrap().contents();
-                assert_eq!(shown.trim(), cell.symbol().trim(), "at {x}, {y} of:\n{}", screen.contents());
+                assert_eq!(
+                    shown.trim(),
+                    cell.symbol().trim(),
+                    "at {x}, {y} of:\n{}",
+                    screen.contents()
+                );
             }
         }
     }

@@ -50,7 +50,10 @@ impl Default for Setup {
             story: ferry(),
             assets: Folder::empty(),
             size: (80, 24),
-            abilities: Abilities { depth: ColorDepth::True, unicode: true },
+            abilities: Abilities {
+                depth: ColorDepth::True,
+                unicode: true,
+            },
             config: Config::default(),
             themes: Themes::load(None),
             settings: vec![(Setting::TextSpeed, "instant")],
@@ -61,12 +64,17 @@ impl Default for Setup {
 
 impl Setup {
     pub fn sized(size: (u16, u16)) -> Self {
-        Self { size, ..Self::default() }
+        Self {
+            size,
+            ..Self::default()
+        }
     }
 
     /// Gives the ferry its pictures: a plain [`SKY`], and Ines as a block of [`COAT`].
     pub fn with_pictures(self) -> Self {
-        for (name, width, height, [red, green, blue]) in [("jetty.png", 200, 100, SKY), ("ines.png", 40, 60, COAT)] {
+        for (name, width, height, [red, green, blue]) in
+            [("jetty.png", 200, 100, SKY), ("ines.png", 40, 60, COAT)]
+        {
             let picture = RgbaImage::from_pixel(width, height, Rgba([red, green, blue, 255]));
             picture.save(self.assets.join(name)).unwrap();
         }
@@ -86,17 +94,33 @@ impl Setup {
 
         let project = source::load(&self.story, &source::Options::default()).unwrap();
         let bindings = std::fs::read_to_string(self.story.join("player.bindings.yaml"));
-        let bindings = bindings.map_or_else(|_| Bindings::default(), |text| Bindings::parse(&text).unwrap());
+        let bindings = bindings.map_or_else(
+            |_| Bindings::default(),
+            |text| Bindings::parse(&text).unwrap(),
+        );
         let names = self.themes.names();
-        let options = Options { config: self.config, themes: self.themes, bindings: &bindings, assets: self.assets.path().into() };
+        let options = Options {
+            config: self.config,
+            themes: self.themes,
+            bindings: &bindings,
+            assets: self.assets.path().into(),
+        };
         let (presenter, screen) = FullScreen::detached(options, self.abilities);
         let runtime = Arc::new(Runtime::load(project.bundle).unwrap());
-        let mut builder = Player::builder(runtime, Box::new(presenter)).bindings(bindings).themes(names).ask_reader();
+        let mut builder = Player::builder(runtime, Box::new(presenter))
+            .bindings(bindings)
+            .themes(names)
+            .ask_reader();
         for (setting, value) in self.settings {
             builder = builder.with_setting(setting, value);
         }
         let player = (self.build)(builder).start().await.unwrap();
-        let reader = Reader { player, screen, size: self.size, _kept: (self.assets, holds_clock) };
+        let reader = Reader {
+            player,
+            screen,
+            size: self.size,
+            _kept: (self.assets, holds_clock),
+        };
         reader.settle().await;
         reader
     }
@@ -125,7 +149,9 @@ impl Reader {
     pub fn text(&self) -> String {
         let buffer = self.frame().buffer;
         let rows = buffer.content.chunks(self.size.0.into());
-        rows.map(|row| row_text(row).trim_end().to_owned()).collect::<Vec<_>>().join("\n")
+        rows.map(|row| row_text(row).trim_end().to_owned())
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 
     pub fn shows(&self, text: &str) -> bool {
@@ -146,8 +172,13 @@ impl Reader {
     #[track_caller]
     pub fn find(&self, text: &str) -> Position {
         let screen = self.text();
-        let found = screen.lines().zip(0..).filter_map(|(row, y)| Some(Position::new(row[..row.rfind(text)?].cell_width(), y)));
-        found.last().unwrap_or_else(|| panic!("{text:?} is not on:\n{screen}"))
+        let found = screen
+            .lines()
+            .zip(0..)
+            .filter_map(|(row, y)| Some(Position::new(row[..row.rfind(text)?].cell_width(), y)));
+        found
+            .last()
+            .unwrap_or_else(|| panic!("{text:?} is not on:\n{screen}"))
     }
 
     /// The first cell of the last `text` on the screen.
@@ -181,7 +212,8 @@ impl Reader {
     /// Clicks on `label`.
     pub async fn pick(&self, label: &str) {
         let at = self.find(label);
-        self.press(&format!("\x1b[<0;{};{}M", at.x + 1, at.y + 1)).await;
+        self.press(&format!("\x1b[<0;{};{}M", at.x + 1, at.y + 1))
+            .await;
     }
 
     /// Moves the story on until `text` shows. Space never picks a choice.
@@ -236,7 +268,11 @@ impl Reader {
     pub async fn settle(&self) {
         let (mut settled, started) = (pin!(self.player.settled()), Instant::now());
         while (&mut settled).now_or_never().is_none() {
-            assert!(started.elapsed() < PATIENCE, "the story never came to rest on:\n{}", self.text());
+            assert!(
+                started.elapsed() < PATIENCE,
+                "the story never came to rest on:\n{}",
+                self.text()
+            );
             self.catch_up().await;
             let view = self.player.view();
             match view.waiting {

@@ -17,7 +17,10 @@ async fn check(name: &str, setup: fn(Setup) -> Setup, reach: impl AsyncFn(&Reade
     for (columns, rows) in SIZES {
         let reader = setup(Setup::sized((columns, rows))).open().await;
         reach(&reader).await;
-        let cursor = reader.frame().cursor.map_or("hidden".to_owned(), |at| at.to_string());
+        let cursor = reader
+            .frame()
+            .cursor
+            .map_or("hidden".to_owned(), |at| at.to_string());
         shots += &format!("== {columns}x{rows}, cursor {cursor}\n{}\n", reader.text());
     }
     insta::with_settings!({ omit_expression => true, prepend_module_to_snapshot => false }, {
@@ -28,7 +31,10 @@ async fn check(name: &str, setup: fn(Setup) -> Setup, reach: impl AsyncFn(&Reade
 /// `text` with each date and time of saving blanked.
 fn without_dates(text: &str) -> String {
     const SHAPE: &str = "0000-00-00 00:00";
-    let shapes: String = text.chars().map(|it| if it.is_ascii_digit() { '0' } else { it }).collect();
+    let shapes: String = text
+        .chars()
+        .map(|it| if it.is_ascii_digit() { '0' } else { it })
+        .collect();
     let mut text = text.to_owned();
     for (start, _) in shapes.match_indices(SHAPE) {
         text.replace_range(start..start + SHAPE.len(), SHAPE);
@@ -77,7 +83,11 @@ async fn dialogue() {
 
 #[tokio::test(start_paused = true)]
 async fn dialogue_under_a_picture() {
-    let still = |setup: Setup| setup.with_pictures().with_setting(Setting::ReducedMotion, "on");
+    let still = |setup: Setup| {
+        setup
+            .with_pictures()
+            .with_setting(Setting::ReducedMotion, "on")
+    };
     check("dialogue-picture", still, async |reader| {
         start(reader).await;
         reader.read_to("no refunds").await;
@@ -159,7 +169,10 @@ async fn the_error_screen() {
             Some(Handler::new(async { Err("The oar snapped.".to_owned()) }))
         }
     }
-    let broken = |setup| Setup { build: |builder| builder.host(Box::new(BrokenOars)), ..setup };
+    let broken = |setup| Setup {
+        build: |builder| builder.host(Box::new(BrokenOars)),
+        ..setup
+    };
     check("error", broken, reach_the_boat).await;
 }
 
@@ -254,10 +267,16 @@ async fn the_inspector() {
     struct Echo;
     impl Inspector for Echo {
         fn run(&mut self, line: &str, _: &Inspection) -> InspectorReply {
-            InspectorReply { text: format!("That was {} letters.", line.len()), effect: None }
+            InspectorReply {
+                text: format!("That was {} letters.", line.len()),
+                effect: None,
+            }
         }
     }
-    let inspected = |setup| Setup { build: |builder| builder.inspector(Box::new(Echo)), ..setup };
+    let inspected = |setup| Setup {
+        build: |builder| builder.inspector(Box::new(Echo)),
+        ..setup
+    };
     check("inspector", inspected, async |reader| {
         start(reader).await;
         reader.press("i").await;

@@ -2,15 +2,19 @@
 
 use std::time::Instant;
 
-use ratatui::layout::Rect;
+use ratatui::layout::{Margin, Rect};
 
 use crate::player::Menu;
 use crate::tui::text::Row;
 use crate::tui::theme::{Ink, Look};
-use crate::tui::widgets::{Canvas, Prompt, below, height_of};
+use crate::tui::widgets::{Canvas, Prompt, above, below, height_of};
 
 /// With fewer rows to spare than this, the heading goes without its ornament.
-const ORNAMENT_ROWS: u16 = 3;
+const ORNAMENT_ROWS: u16 = 2;
+/// The most columns of text in a frame.
+const FRAMED_WIDTH: u16 = 48;
+/// The frame and the space inside it.
+const FRAME: Margin = Margin::new(6, 3);
 
 pub struct Cover {
     title: String,
@@ -32,16 +36,23 @@ impl Cover {
         prompt.saturating_add(height_of(&heading)).min(most)
     }
 
+    /// Draws it like the cover of a book, if there is room for that.
+    pub fn draw_framed(&mut self, canvas: &mut Canvas, area: Rect) {
+        let room = area.inner(FRAME);
+        let column = room.inner(Margin::new(room.width.saturating_sub(FRAMED_WIDTH) / 2, 0));
+        let height = self.height(canvas.look, column.width, area.height);
+        if column.width < FRAMED_WIDTH * 2 / 3 || height > column.height {
+            return self.draw(canvas, area);
+        }
+        canvas.panel(middle(column, height).outer(FRAME), Ink::Rule);
+        self.draw(canvas, middle(column, height));
+    }
+
     pub fn draw(&mut self, canvas: &mut Canvas, area: Rect) {
         let look = canvas.look;
-        let height = self.height(look, area.width, area.height);
-        // A little above the middle looks like the middle.
-        let block = Rect {
-            height,
-            ..below(area, (area.height - height) * 2 / 5)
-        };
-        let spare = area.height - self.prompt.height(look, area.width, area.height);
-        let rest = canvas.rows(block, &self.heading(look, area.width, spare));
+        let block = middle(area, self.height(look, area.width, area.height));
+        let spare = block.height - self.prompt.height(look, block.width, block.height);
+        let rest = canvas.rows(block, &self.heading(look, block.width, spare));
         self.prompt.draw(canvas, rest);
     }
 
@@ -59,4 +70,12 @@ impl Cover {
         }
         rows.into_iter().map(|row| row.centered(width)).collect()
     }
+}
+
+/// `height` rows of `area`, a little above its middle, which looks like the middle.
+fn middle(area: Rect, height: u16) -> Rect {
+    above(
+        below(area, area.height.saturating_sub(height) * 2 / 5),
+        height,
+    )
 }

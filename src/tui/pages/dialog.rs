@@ -48,7 +48,7 @@ impl Dialog {
             Constraint::Length(width + 2 * SIDE),
             Constraint::Length(height + 2 * edge),
         );
-        canvas.panel(frame);
+        canvas.panel(frame, Ink::Accent);
         canvas.center(
             frame.inner(Margin::new(2, 0)),
             &[look.span(Ink::Heading, format!(" {} ", self.title))],

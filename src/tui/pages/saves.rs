@@ -9,8 +9,8 @@ use crate::tui::gesture::{Gesture, Response};
 use crate::tui::keys::{Keymap, Move};
 use crate::tui::stage::Thumbnail;
 use crate::tui::text::Row;
-use crate::tui::theme::{ColorDepth, Ink, Look};
-use crate::tui::widgets::{Canvas, Hint, Picker};
+use crate::tui::theme::{Ink, Look};
+use crate::tui::widgets::{Canvas, Hint, Picker, ROOMY};
 
 const THUMBNAIL_SIZE: (u16, u16) = (28, 8);
 /// A narrower screen needs all its room for the list.
@@ -65,8 +65,7 @@ impl Sheet for Saves {
     fn draw(&mut self, canvas: &mut Canvas, mut area: Rect) {
         let look = canvas.look;
         let mut saves = self.saves.rows.iter().filter_map(|row| row.save.as_ref());
-        let can_show_pictures =
-            area.width >= MIN_WIDTH_WITH_THUMBNAIL && look.depth != ColorDepth::None;
+        let can_show_pictures = area.width >= MIN_WIDTH_WITH_THUMBNAIL && look.can_draw_pictures();
         if can_show_pictures && saves.any(|save| save.thumbnail.is_some()) {
             let (width, height) = THUMBNAIL_SIZE;
             self.draw_thumbnail(
@@ -81,10 +80,14 @@ impl Sheet for Saves {
         let (slots, width) = (&self.saves.rows, Picker::item_width(area.width));
         self.picker
             .draw(canvas, area, slots.len(), |index, selected| {
-                slots
-                    .get(index)
-                    .map(|slot| rows(slot, selected, look, width))
-                    .unwrap_or_default()
+                let Some(slot) = slots.get(index) else {
+                    return Vec::new();
+                };
+                let gap = (slot.save.is_some() && area.height >= ROOMY).then(Row::default);
+                rows(slot, selected, look, width)
+                    .into_iter()
+                    .chain(gap)
+                    .collect()
             });
     }
 

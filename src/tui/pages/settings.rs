@@ -4,15 +4,20 @@ use ratatui::buffer::CellWidth;
 use ratatui::layout::Rect;
 
 use super::Sheet;
-use crate::player::{Action, Screen, SettingRow};
+use crate::player::{Action, Screen, Setting, SettingRow};
 use crate::tui::gesture::{Gesture, Response};
 use crate::tui::keys::{Keymap, Move};
 use crate::tui::text::Row;
 use crate::tui::theme::{Ink, Look};
-use crate::tui::widgets::{Canvas, Hint, Picker, below, height_of};
+use crate::tui::widgets::{Canvas, Hint, Picker, above, below, height_of};
 
 /// The rows kept under the list for the selected setting's sentence, with the gap above it.
 const HELP_ROWS: u16 = 3;
+/// Where there is room, a gap after each of these sets the settings in groups.
+const GROUP_ENDS: [Setting; 3] = [Setting::SkipMode, Setting::Voice, Setting::ReorderRtl];
+/// The columns for a value and its marks, left of its gauge or its alternatives.
+const VALUE_WIDTH: u16 = 19;
+const GAUGE_WIDTH: u16 = 20;
 
 pub struct SettingsSheet {
     rows: Vec<SettingRow>,
@@ -52,17 +57,27 @@ impl Sheet for SettingsSheet {
             .map(|row| row.setting.label().cell_width() + 1);
         let column = labels.max().unwrap_or(0).max(width / 3);
         self.decrease_x = area.right() - width + column;
-        let height = height_of(&self.rows).min(area.height.saturating_sub(HELP_ROWS).max(1));
+        let room = area.height.saturating_sub(HELP_ROWS).max(1);
+        let grouped = height_of(&self.rows) + height_of(&GROUP_ENDS);
+        let height = if grouped <= room {
+            grouped
+        } else {
+            height_of(&self.rows).min(room)
+        };
         self.picker.draw(
             canvas,
-            Rect { height, ..area },
+            above(area, height),
             self.rows.len(),
             |index, selected| {
-                Vec::from_iter(
-                    self.rows
-                        .get(index)
-                        .map(|setting| row(setting, selected, column, look, width)),
-                )
+                let Some(setting) = self.rows.get(index) else {
+                    return Vec::new();
+                };
+                let gap =
+                    (height == grouped && GROUP_ENDS.contains(&setting.setting)).then(Row::default);
+                [row(setting, selected, column, look, width)]
+                    .into_iter()
+                    .chain(gap)
+                    .collect()
             },
         );
         if let Some(selected) = self.rows.get(self.picker.selected) {
@@ -117,5 +132,29 @@ fn row(setting: &SettingRow, selected: bool, column: u16, look: &Look, width: u1
         look.span(ink, format!(" {} ", setting.value)),
         mark(look.symbols.increase),
     ];
-    look.clipped(&spans, width)
+    let (mut row, mut range) = (look.clipped(&spans, width), range(setting, look));
+    range.indent = (column + VALUE_WIDTH).saturating_sub(row.width()).max(1);
+    if column + VALUE_WIDTH + GAUGE_WIDTH <= width {
+        row.append(range);
+        row.clip(width, look.symbols.ellipsis);
+    }
+    row
+}
+
+/// A gauge for a number, and the alternatives for a word.
+fn range(setting: &SettingRow, look: &Look) -> Row {
+    let choices = &setting.choices;
+    let is_number = choices
+        .first()
+        .is_some_and(|first| first.parse::<f64>().is_ok());
+    if !is_number {
+        let alternatives = choices.join(&format!(" {} ", look.symbols.dot));
+        return Row::unwrapped(&[look.span(Ink::Muted, alternatives)]);
+    }
+    let number = |text: &String| text.parse().unwrap_or(f64::INFINITY);
+    let lower = choices
+        .iter()
+        .filter(|choice| number(choice) < number(&setting.value))
+        .count();
+    Row::unwrapped(&look.gauge(lower as f32 / (choices.len() - 1) as f32, GAUGE_WIDTH))
 }

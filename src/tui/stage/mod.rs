@@ -258,6 +258,11 @@ impl Stage {
             .min()
     }
 
+    /// Whether the terminal, and the link to it, can take real pixels.
+    pub fn can_show_pixels(&self) -> bool {
+        self.pixels().is_some()
+    }
+
     fn pixels(&self) -> Option<Pixels> {
         self.graphics
             .pixels()

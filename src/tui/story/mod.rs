@@ -206,9 +206,9 @@ impl Story {
     }
 }
 
-/// Draws `mark` after `row`. There is always a margin for it.
+/// Draws `mark` after `row`. There is always a margin of one column for it.
 fn mark_end(canvas: &mut Canvas, place: Rect, row: &Row, mark: &str) {
-    let x = place.x + row.width().min(place.width) + 1;
+    let x = place.x + row.width().saturating_add(1).min(place.width);
     canvas.left(
         Rect {
             x,

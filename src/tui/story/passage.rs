@@ -18,6 +18,8 @@ pub enum Passage {
     Place(String),
     /// What a picture or effect would have shown.
     Direction(String),
+    /// The name of a video, which a terminal cannot play.
+    Film(String),
     /// What the reader picked.
     Chosen(String),
 }
@@ -51,12 +53,36 @@ impl Passage {
                 vec![look.clipped(&[heading], width).centered(width)]
             }
             Self::Direction(text) => look.paragraph(Ink::Muted, &format!("[{text}]"), width),
+            Self::Film(label) => film_card(label, look, width),
             Self::Chosen(text) => aside(symbols.chosen, Ink::Accent, Ink::Accent, text),
         };
         // Only a line's text is typed out.
         rows.iter_mut().for_each(|row| row.end = 0);
         rows
     }
+}
+
+fn film_card(label: &str, look: &Look, width: u16) -> Vec<Row> {
+    let border = &look.symbols.border;
+    let edge = |text: String| Row::unwrapped(&[look.span(Ink::Rule, text)]);
+    let mut middle = look.clipped(
+        &[
+            look.span(Ink::Accent, "Video: "),
+            look.span(Ink::Text, label),
+        ],
+        width.saturating_sub(6),
+    );
+    let across = border
+        .horizontal_top
+        .repeat(usize::from(middle.width()) + 4);
+    middle.prepend(edge(format!("{}  ", border.vertical_left)));
+    middle.append(edge(format!("  {}", border.vertical_right)));
+    let rows = [
+        edge([border.top_left, &across, border.top_right].concat()),
+        middle,
+        edge([border.bottom_left, &across, border.bottom_right].concat()),
+    ];
+    rows.map(|row| row.centered(width)).into()
 }
 
 /// A line under its speaker's name. The name's row has an `end` of 0.

@@ -91,13 +91,18 @@ impl Row {
 
     /// Puts `lead` before the row and its indent.
     pub fn prepend(&mut self, mut lead: Self) {
-        let gap = Span::raw(" ".repeat(std::mem::take(&mut self.indent).into()));
-        lead.glyphs.extend(Self::unwrapped(&[gap]).glyphs);
-        self.glyphs.splice(..0, lead.glyphs);
+        lead.append(Self {
+            glyphs: std::mem::take(&mut self.glyphs),
+            ..*self
+        });
+        (self.glyphs, self.indent) = (lead.glyphs, lead.indent);
     }
 
+    /// Puts `tail` and its indent after the row.
     pub fn append(&mut self, tail: Self) {
-        self.glyphs.extend(tail.glyphs);
+        let gap = Self::unwrapped(&[Span::raw(" ".repeat(tail.indent.into()))]);
+        self.glyphs
+            .extend(gap.glyphs.into_iter().chain(tail.glyphs));
     }
 
     /// Cuts the row to `width` columns, ending it with `ellipsis` if anything is lost.

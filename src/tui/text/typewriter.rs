@@ -10,6 +10,7 @@ use crate::player::{LineView, Span};
 const RATES: (f32, f32) = (0.02, 1000.0);
 
 /// A line's timetable, and how far along it is.
+#[derive(Default)]
 pub struct Typewriter {
     times: Vec<Duration>,
     /// Later than the last grapheme when the line ends with a pause.
@@ -20,9 +21,9 @@ pub struct Typewriter {
 impl Typewriter {
     /// `speed` is in graphemes a second. At 0 the line is whole at once, pauses and all.
     pub fn new(line: &LineView, speed: u32) -> Self {
-        let step = Duration::from_secs(1)
-            .checked_div(speed)
-            .unwrap_or_default();
+        let Some(step) = Duration::from_secs(1).checked_div(speed) else {
+            return Self::default();
+        };
         let mut times = Vec::new();
         let mut total = Duration::ZERO;
         let mut type_out = |text: &str, step: Duration, total: &mut Duration| {
@@ -44,8 +45,7 @@ impl Typewriter {
                     };
                     type_out(text, step.div_f32(rate), &mut total);
                 }
-                Span::Pause(pause) if speed > 0 => total = total.saturating_add(*pause),
-                Span::Pause(_) => {}
+                Span::Pause(pause) => total = total.saturating_add(*pause),
             }
         }
         Self {
@@ -55,9 +55,14 @@ impl Typewriter {
         }
     }
 
-    /// How many graphemes show.
+    /// How many graphemes show; `usize::MAX` once all do.
     pub fn typed(&self) -> usize {
-        self.times.partition_point(|&time| time <= self.elapsed)
+        let typed = self.times.partition_point(|&time| time <= self.elapsed);
+        if typed == self.times.len() {
+            usize::MAX
+        } else {
+            typed
+        }
     }
 
     /// Lets `passed` go by, typing no further than the first `limit` graphemes.

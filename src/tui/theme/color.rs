@@ -60,6 +60,11 @@ impl ColorDepth {
         }
     }
 
+    /// Whether there are greys and tints, besides the basic colours.
+    pub fn has_shades(self) -> bool {
+        matches!(self, Self::Ansi256 | Self::True)
+    }
+
     /// The nearest colour to `color` that the terminal has.
     pub fn reduce(self, color: Color) -> Color {
         match (self, color) {
@@ -137,11 +142,36 @@ impl Rgb {
         }
     }
 
+    /// Black or white, whichever stands out more against this colour.
+    pub(super) fn opposite(self) -> Self {
+        if self.contrast(WHITE) > self.contrast(BLACK) {
+            WHITE
+        } else {
+            BLACK
+        }
+    }
+
+    /// Darker by `share`, and more vivid too, since a soft colour mixed with black looks muddy.
+    fn deepened(self, share: f32) -> Self {
+        let deepen =
+            |channel: u8| (f32::from(channel) / 255.0).powf(1.0 + 4.0 * share) * (1.0 - share);
+        Self(
+            self.0
+                .map(|channel| (deepen(channel) * 255.0).round() as u8),
+        )
+    }
+
     fn away_from(self, background: Self, contrast: f32) -> Self {
-        let is_dark = background.contrast(WHITE) > background.contrast(BLACK);
-        let far = if is_dark { WHITE } else { BLACK };
-        (0..32u8)
-            .map(|step| self.mix(far, f32::from(step) / 32.0))
+        let far = background.opposite();
+        (0..64u8)
+            .map(|step| f32::from(step) / 64.0)
+            .map(|share| {
+                if far == BLACK {
+                    self.deepened(share)
+                } else {
+                    self.mix(far, share)
+                }
+            })
             .find(|color| color.contrast(background) >= contrast)
             .unwrap_or(far)
     }

@@ -50,6 +50,8 @@ pub(super) struct Look {
     pub depth: ColorDepth,
     /// The style of an empty cell.
     pub page: Style,
+    /// The band behind a list's selection, where the terminal has a shade for it.
+    pub selection: Style,
     /// Whether right-to-left text is reordered here, not by the terminal.
     pub reorder: bool,
     /// Differs from that of the look before, so that rows laid out with it are made anew.
@@ -79,6 +81,7 @@ impl Look {
             },
             depth,
             page: Style::new().bg(depth.reduce(page)),
+            selection: Style::new(),
             reorder: false,
             edition: 0,
             styles: BTreeMap::new(),
@@ -98,6 +101,13 @@ impl Look {
         look.styles = (theme.styles.iter())
             .map(|(&ink, written)| (ink, look.fitted(ink, written.0)))
             .collect();
+        look.page = look.page.patch(look.style(Ink::Text));
+        let selected = look.style(Ink::Selected);
+        let stands_out =
+            selected.bg.is_some() || selected.add_modifier.contains(Modifier::REVERSED);
+        if let Some(band) = look.band().filter(|_| depth.has_shades() && !stands_out) {
+            look.selection = Style::new().bg(depth.reduce(band.into()));
+        }
         look
     }
 
@@ -125,6 +135,10 @@ impl Look {
                     .insert(ink, self.style(ink).fg(self.readable(tint.into())));
             }
         }
+    }
+
+    pub fn can_draw_pictures(&self) -> bool {
+        self.depth != ColorDepth::None && self.symbols.has_blocks
     }
 
     pub fn style(&self, ink: Ink) -> Style {
@@ -156,6 +170,18 @@ impl Look {
     pub fn washed(&self, color: Rgb, strength: f32) -> Style {
         let mixed = self.background.unwrap_or(Rgb([0; 3])).mix(color, strength);
         Style::new().bg(self.depth.reduce(mixed.into()))
+    }
+
+    /// A bar `width` columns wide, with `share` of it filled.
+    pub fn gauge(&self, share: f32, width: u16) -> [Span<'static>; 2] {
+        let full = ((share * f32::from(width)).ceil() as u16).min(width);
+        [
+            self.span(Ink::Accent, self.symbols.gauge_full.repeat(full.into())),
+            self.span(
+                Ink::Muted,
+                self.symbols.gauge_empty.repeat((width - full).into()),
+            ),
+        ]
     }
 
     pub fn wrap(&self, spans: &[Span], width: u16) -> Vec<Row> {
@@ -194,9 +220,11 @@ impl Look {
     }
 
     fn fitted(&self, ink: Ink, mut style: Style) -> Style {
-        let is_tinted = style.fg.and_then(Rgb::of).is_some();
-        let has_few_colors = matches!(self.depth, ColorDepth::None | ColorDepth::Ansi16);
-        if has_few_colors && is_tinted && matches!(ink, Ink::Muted | Ink::Read) {
+        let tint = style.fg.and_then(Rgb::of);
+        if !self.depth.has_shades()
+            && tint.is_some()
+            && matches!(ink, Ink::Muted | Ink::Read | Ink::Rule)
+        {
             // No basic colour is a quiet shade on every terminal.
             style.fg = None;
             return if self.story_colors {
@@ -204,6 +232,12 @@ impl Look {
             } else {
                 style
             };
+        }
+        if let (Some(tint), Some(background), Ink::Rule) = (tint, self.background, ink)
+            && style.add_modifier.contains(Modifier::DIM)
+        {
+            // Some terminals dim towards black, which on a light page makes a rule heavier.
+            return Style::new().fg(self.depth.reduce(tint.mix(background, 0.45).into()));
         }
         style.fg = match style.bg {
             Some(_) => style.fg.map(|color| self.depth.reduce(color)),
@@ -213,8 +247,13 @@ impl Look {
         style
     }
 
+    /// The background of a selection. A colour that can be read on it can be read on the page.
+    fn band(&self) -> Option<Rgb> {
+        self.background.map(|page| page.mix(page.opposite(), 0.08))
+    }
+
     fn readable(&self, color: Color) -> Color {
-        let adjusted = Rgb::of(color).map(|rgb| rgb.readable_on(self.background).into());
+        let adjusted = Rgb::of(color).map(|rgb| rgb.readable_on(self.band()).into());
         self.depth.reduce(adjusted.unwrap_or(color))
     }
 }

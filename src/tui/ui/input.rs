@@ -24,9 +24,11 @@ impl Ui {
         }
         self.messages.clear();
         self.guard.observe(gesture, at);
-        self.story.run(&self.look, self.view.paused, now);
+        self.run_story(now);
+        let answer = self.yes_or_no(gesture);
         let response = match (self.pages.top_mut(), &mut self.choice) {
             _ if self.view.ui_hidden => Response::Act(Action::ToggleUi),
+            (Some(_), _) if let Some(yes) = answer => Response::Act(Action::Confirm(yes)),
             (Some(page), _) => page.handle(gesture),
             (None, Some((_, prompt))) => prompt.handle(gesture),
             (None, None) => Response::Ignored,
@@ -62,6 +64,14 @@ impl Ui {
             Some((Screen::Question(question), _)) => question.optional,
             Some((screen, _)) => is_opened_by_reader(screen) || self.view.paused,
             None => false,
+        }
+    }
+
+    /// Y or N, pressed at a confirmation.
+    fn yes_or_no(&self, gesture: &Gesture) -> Option<bool> {
+        match (self.pages.top()?, gesture.key()?.character()?) {
+            ((Screen::Confirm(_), _), letter @ ('y' | 'n')) => Some(letter == 'y'),
+            _ => None,
         }
     }
 

@@ -4,6 +4,7 @@
 mod chrome;
 mod frame;
 mod input;
+mod scene;
 mod scenery;
 
 use std::collections::BTreeMap;
@@ -114,9 +115,14 @@ impl Ui {
         use StageChange::{Cg, Sequence, Vfx, Video};
 
         self.enter_place(stage);
-        if let (Cg | Video | Sequence(_) | Vfx, Some(description)) = (&cue.change, &cue.description)
-        {
-            self.story.add(Passage::Direction(description.clone()));
+        match (&cue.change, &stage.video, &cue.description) {
+            (Sequence(film), ..) | (Video, Some(film), _) => {
+                self.story.add(Passage::Film(film.label.clone()))
+            }
+            (Cg | Vfx, _, Some(description)) => {
+                self.story.add(Passage::Direction(description.clone()))
+            }
+            _ => {}
         }
         self.scenery.play(cue, stage, pace, now)
     }
@@ -127,10 +133,14 @@ impl Ui {
     }
 
     pub fn show_line(&mut self, line: &LineView, pace: Pace, unfinished: Unfinished, now: Instant) {
-        self.story
-            .show(line, self.settings.text_speed, unfinished, now);
+        let speed = if pace == Pace::Skip {
+            0
+        } else {
+            self.settings.text_speed
+        };
+        self.story.show(line, speed, unfinished, now);
         match pace {
-            Pace::Normal => self.story.run(&self.look, self.view.paused, now),
+            Pace::Normal => self.run_story(now),
             Pace::Skip => self.story.reveal(),
         }
     }
@@ -195,12 +205,13 @@ impl Ui {
     }
 
     pub fn update(&mut self, view: &PlayerView, now: Instant) {
-        if view.paused != self.view.paused {
-            self.story.run(&self.look, view.paused, now);
-        }
         let delay = Duration::try_from_secs_f64(self.settings.auto_delay).ok();
         self.story.turn_after = delay.filter(|_| view.mode == Mode::Auto);
+        let was_covered = self.is_story_covered();
         self.view.clone_from(view);
+        if self.is_story_covered() != was_covered {
+            self.run_story(now);
+        }
     }
 
     /// What to ask the terminal about itself.
@@ -231,6 +242,15 @@ impl Ui {
             .into_iter()
             .flatten()
             .min()
+    }
+
+    fn is_story_covered(&self) -> bool {
+        self.view.paused || self.view.ui_hidden
+    }
+
+    /// Brings typing up to `now`.
+    fn run_story(&mut self, now: Instant) {
+        self.story.run(&self.look, self.is_story_covered(), now);
     }
 
     fn enter_place(&mut self, stage: &StageView) {

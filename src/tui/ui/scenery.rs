@@ -41,8 +41,7 @@ impl Scenery {
     }
 
     pub fn apply(&mut self, settings: &Settings, look: &Look) {
-        let can_draw = look.depth != ColorDepth::None && look.symbols.has_blocks;
-        self.pictures = if can_draw {
+        self.pictures = if look.can_draw_pictures() {
             settings.pictures
         } else {
             Pictures::Off
@@ -83,11 +82,14 @@ impl Scenery {
         self.pictures != Pictures::Off && self.stage.has_picture(now)
     }
 
-    /// `covered` says whether anything will be drawn over the picture.
+    /// Whether the picture is real pixels, given whether a dialog has `covered` it.
+    /// Half-blocks are the one kind of picture that can be drawn over.
+    pub fn is_in_pixels(&self, covered: bool) -> bool {
+        !covered && self.pictures != Pictures::Blocks && self.stage.can_show_pixels()
+    }
+
     pub fn draw(&mut self, area: Rect, buffer: &mut Buffer, covered: bool, now: Instant) {
-        // Half-blocks are the one kind of picture that can be drawn over.
-        self.stage
-            .set_covered(covered || self.pictures == Pictures::Blocks);
+        self.stage.set_covered(!self.is_in_pixels(covered));
         self.stage.render(area, buffer, now);
     }
 }

@@ -11,12 +11,22 @@ use crate::tui::theme::{Ink, Look};
 /// Longer rows than this tire the eye.
 const MAX_MEASURE: u16 = 84;
 const SIDE_MARGIN: u16 = 2;
+/// With fewer rows than this, gaps and pictures give way to text.
+pub const ROOMY: u16 = 14;
 
 /// The middle of `area`, as wide as is comfortable to read.
 pub fn reading_column(area: Rect) -> Rect {
     let spare = area.width.saturating_sub(MAX_MEASURE);
     let margin = (spare / 2).max(SIDE_MARGIN + u16::from(area.width >= 72) * 2);
     area.inner(Margin::new(margin, 0))
+}
+
+/// The first `rows` rows of `area`.
+pub fn above(area: Rect, rows: u16) -> Rect {
+    Rect {
+        height: rows.min(area.height),
+        ..area
+    }
 }
 
 /// What is left of `area` under its first `rows` rows.
@@ -40,7 +50,28 @@ pub struct Canvas<'a> {
     pub cursor: Option<Position>,
 }
 
-impl Canvas<'_> {
+impl<'a> Canvas<'a> {
+    pub fn new(buffer: &'a mut Buffer, look: &'a Look) -> Self {
+        Self {
+            buffer,
+            look,
+            cursor: None,
+        }
+    }
+
+    /// Draws `row` with a clear column on each side, so that it can be read on a border.
+    pub fn label(&mut self, area: Rect, row: &Row) {
+        self.clear(
+            Rect {
+                width: row.width(),
+                height: 1,
+                ..area
+            }
+            .outer(Margin::new(1, 0)),
+        );
+        self.row(area, row);
+    }
+
     pub fn row(&mut self, area: Rect, row: &Row) {
         row.draw(usize::MAX, area, self.buffer);
     }
@@ -101,7 +132,16 @@ impl Canvas<'_> {
     }
 
     /// Clears `area` and draws a border around it, over whatever was there.
-    pub fn panel(&mut self, area: Rect) {
+    pub fn panel(&mut self, area: Rect, ink: Ink) {
+        self.clear(area);
+        let border = Block::bordered().border_set(self.look.symbols.border);
+        border
+            .border_style(self.look.style(ink))
+            .render(area, self.buffer);
+    }
+
+    fn clear(&mut self, area: Rect) {
+        let area = area.intersection(self.buffer.area);
         for y in area.top()..area.bottom() {
             // A wide character just outside would reach into the border.
             let outside = area
@@ -113,10 +153,6 @@ impl Canvas<'_> {
             }
         }
         Clear.render(area, self.buffer);
-        Block::bordered()
-            .border_set(self.look.symbols.border)
-            .border_style(self.look.style(Ink::Accent))
-            .style(self.look.page.patch(self.look.style(Ink::Text)))
-            .render(area, self.buffer);
+        self.buffer.set_style(area, self.look.page);
     }
 }

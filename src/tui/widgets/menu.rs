@@ -105,14 +105,14 @@ impl MenuList {
         hints
     }
 
-    /// The columns that the widest item takes, with its pointer and number.
+    /// The columns that the widest item takes, with its pointer, its number and a margin.
     pub fn width(&self) -> u16 {
         let widest = self
             .entries
             .iter()
             .map(|entry| entry.label.cell_width())
             .max();
-        widest.unwrap_or(0).saturating_add(5)
+        widest.unwrap_or(0).saturating_add(7)
     }
 
     /// The rows that the list would like, up to `most`.

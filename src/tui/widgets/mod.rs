@@ -8,7 +8,7 @@ mod menu;
 mod picker;
 mod prompt;
 
-pub use canvas::{Canvas, below, height_of, reading_column};
+pub use canvas::{Canvas, ROOMY, above, below, height_of, reading_column};
 pub use document::Document;
 pub use field::Field;
 pub use key_bar::{Hint, Hints, KeyBar};

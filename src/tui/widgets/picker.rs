@@ -110,6 +110,13 @@ impl Picker {
                 let above = self.hidden.0.min(overflow);
                 self.hidden = (above, overflow - above);
                 rows.drain(..above);
+                let inked = rows
+                    .iter()
+                    .rposition(|row| row.width() > 0)
+                    .map_or(0, |last| last + 1);
+                for row in rest.rows().take(inked) {
+                    canvas.buffer.set_style(row, canvas.look.selection);
+                }
                 canvas.left(
                     rest,
                     &[canvas.look.span(Ink::Accent, canvas.look.symbols.pointer)],

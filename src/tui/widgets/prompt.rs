@@ -199,23 +199,18 @@ fn text_rows(paragraphs: &[(Ink, String)], centered: bool, look: &Look, width: u
 
 fn draw_countdown(canvas: &mut Canvas, area: Rect, left: Duration, total: Duration) {
     let look = canvas.look;
-    let width = GAUGE_WIDTH.min(area.width / 2);
-    let full = ((left.div_duration_f32(total) * f32::from(width)).ceil() as u16).min(width);
+    let [full, empty] = look.gauge(
+        left.div_duration_f32(total),
+        GAUGE_WIDTH.min(area.width / 2),
+    );
     let seconds = left.as_secs_f32().ceil();
-    let spans = [
-        look.span(Ink::Accent, look.symbols.gauge_full.repeat(full.into())),
-        look.span(
-            Ink::Muted,
-            look.symbols.gauge_empty.repeat((width - full).into()),
-        ),
-        look.span(
-            if seconds <= 3.0 {
-                Ink::Warning
-            } else {
-                Ink::Text
-            },
-            format!(" {seconds} s left"),
-        ),
-    ];
-    canvas.left(area, &spans);
+    let ink = if seconds <= 3.0 {
+        Ink::Warning
+    } else {
+        Ink::Text
+    };
+    canvas.left(
+        area,
+        &[full, empty, look.span(ink, format!(" {seconds} s left"))],
+    );
 }
