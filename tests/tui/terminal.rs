@@ -1,14 +1,18 @@
 //! The program in a pseudo-terminal: playing, leaving, and its manners towards the terminal.
 
 use std::ffi::OsStr;
+use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::time::Duration;
 
+use lute_tui::player::bindings::Bindings;
+use lute_tui::tui::{Config, FullScreen, Options, Themes};
+use portable_pty::{PtySize, native_pty_system};
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::pty::{self, CTRL_C, CTRL_Z, ENTER, ESC, Pty};
 use crate::reader::ferry;
-use crate::support::{BINARY, Folder, corpus};
+use crate::support::{BINARY, Folder, corpus, wait_until};
 
 const QUIET: Duration = Duration::from_millis(700);
 
@@ -70,7 +74,8 @@ fn the_demo_plays_to_an_ending() {
             _ => " ".to_owned(),
         };
         pty.send(&keys);
-        pty.wait_for_change(&text);
+        pty.wait_until("a change", |pty| pty.text() != text);
+pty.watch(Duration::from_millis(30));
     }
     pty.wait_for("Title screen");
     pty.send("q");
@@ -245,4 +250,43 @@ fn no_color_and_a_config_with_a_bom_are_obeyed() {
     assert_eq!(pty.screen().mouse_protocol_mode(), vt100::MouseProtocolMode::None);
     let mut cells = (0..24 * 80).filter_map(|at| pty.screen().cell(at / 80, at % 80));
     assert!(cells.all(|cell| (cell.fgcolor(), cell.bgcolor()) == (vt100::Color::Default, vt100::Color::Default)));
+}
+
+/// Runs itself in a terminal, where it opens the full screen and panics.
+#[test]
+fn a_panic_is_printed_on_the_restored_terminal() {
+    const INSIDE: &str = "LUTE_TUI_TEST_PANICS";
+    if std::env::var_os(INSIDE).is_some() {
+        let options = Options { config: Config::default(), themes: Themes::load(None), bindings: &Bindings::default(), assets: ferry() };
+        let _screen = FullScreen::open(options).unwrap();
+        panic!("the oar snapped");
+    }
+    let home = Folder::empty();
+    let mut command = pty::command(std::env::current_exe().unwrap(), home.path());
+    command.args(["--nocapture", "a_panic_is_printed_on_the_restored_terminal"]);
+    command.env(INSIDE, "1");
+    let mut pty = Pty::spawn(command, 80, 40);
+    assert_eq!(pty.wait_for_exit(), 101);
+    assert!(pty.is_restored());
+    pty.wait_for("the oar snapped");
+}
+
+#[test]
+fn the_program_ends_when_its_terminal_goes_even_without_a_signal() {
+    for is_signalled in [true, false] {
+        let home = Folder::empty();
+        let pair = native_pty_system().openpty(PtySize::default()).unwrap();
+        let mut command = pty::lute_tui(home.path(), [ferry().as_os_str(), "--no-audio".as_ref()]);
+        command.set_controlling_tty(is_signalled);
+        let mut child = pair.slave.spawn_command(command).unwrap();
+        let mut output = BufReader::new(pair.master.try_clone_reader().unwrap());
+        let mut keyboard = pair.master.take_writer().unwrap();
+        // Only the title has a Q, and only the first line a w after it.
+        output.skip_until(b'Q').unwrap();
+        keyboard.write_all(b"1").unwrap();
+        output.skip_until(b'w').unwrap();
+        drop((output, keyboard, pair));
+        wait_until("the program ends", || child.try_wait().unwrap().is_some());
+        open(&home, &ferry(), &[]).wait_for("Continue");
+    }
 }

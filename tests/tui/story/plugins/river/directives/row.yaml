@@ -2,7 +2,7 @@ directives:
   - name: row
     layer: bridge
     attrs:
-      - { name: prompt, required: true, type: text }
+      - { name: prompt, required: true, type: string }
       - { name: resultKey, required: true, type: { slotId: { namespace: scene.row } } }
     semantics: ["writes.sceneState", "bridgeCall"]
     state:
