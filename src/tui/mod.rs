@@ -18,7 +18,7 @@ mod gesture;
 mod keys;
 mod pages;
 mod presenter;
-pub mod stage;
+mod stage;
 mod story;
 mod terminal;
 mod text;
@@ -32,6 +32,7 @@ use serde::Deserialize;
 
 pub use keys::Keymap;
 pub use presenter::{Detached, FullScreen};
+pub use stage::{PictureError, check_picture, describe_graphics};
 pub use terminal::Painter;
 pub use theme::Themes;
 pub use ui::Frame;

@@ -12,6 +12,7 @@ use super::gesture::Gesture;
 use super::theme::Abilities;
 use super::ui::{Frame, Ui};
 use super::{Options, now};
+use crate::player::bindings::Bindings;
 use crate::player::{
     Action, ChoiceView, LineView, Notice, Pace, Pending, PlayerView, Presenter, Screen, Settings,
     StageCue, StageView, until_dropped,
@@ -31,6 +32,8 @@ impl SharedUi {
 pub struct FullScreen {
     ui: SharedUi,
     driver: Option<Driver>,
+    /// Whether the driver knows that this turn has changed something.
+    has_told: bool,
 }
 
 impl FullScreen {
@@ -52,6 +55,7 @@ impl FullScreen {
             Self {
                 ui,
                 driver: Some(driver),
+                has_told: false,
             },
             receiver,
         ))
@@ -64,14 +68,17 @@ impl FullScreen {
             Self {
                 ui: ui.clone(),
                 driver: None,
+                has_told: false,
             },
             Detached(ui),
         )
     }
 
-    fn change<T>(&self, change: impl FnOnce(&mut Ui) -> T) -> T {
+    fn change<T>(&mut self, change: impl FnOnce(&mut Ui) -> T) -> T {
         let outcome = change(&mut self.ui.lock());
-        self.tell(Message::Changed);
+        if !std::mem::replace(&mut self.has_told, true) {
+            self.tell(Message::Changed);
+        }
         outcome
     }
 
@@ -143,8 +150,13 @@ impl Presenter for FullScreen {
         self.change(|ui| ui.apply_settings(settings));
     }
 
+    fn rebind(&mut self, bindings: &Bindings) {
+        self.change(|ui| ui.rebind(bindings));
+    }
+
     fn update(&mut self, view: &PlayerView) {
         self.ui.lock().update(view, now());
+        self.has_told = false;
         self.tell(Message::TurnEnded);
     }
 

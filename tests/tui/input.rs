@@ -16,7 +16,7 @@ const fn ms(milliseconds: u64) -> Duration {
 /// A reader at the last line before the hub.
 async fn before_the_hub() -> Reader {
     let reader = Setup::default().start().await;
-    reader.read_to("season ticket").await;
+    reader.read_to("Ignore him").await;
     reader.wait(ms(2000)).await;
     reader
 }
@@ -59,9 +59,18 @@ async fn a_held_enter_picks_nothing_whatever_the_repeat_delay() {
 #[tokio::test(start_paused = true)]
 async fn the_cursor_rests_on_the_selection_as_it_moves() {
     let reader = at_the_hub(Setup::default()).await;
-    for (key, label) in [("j", "Paying"), (DOWN, "Nothing"), (DOWN, "The other oar"), (UP, "Nothing"), ("k", "Paying")] {
+    for (key, label) in [
+        ("j", "Paying"),
+        (DOWN, "Nothing"),
+        (DOWN, "The other oar"),
+        (UP, "Nothing"),
+        ("k", "Paying"),
+    ] {
         reader.send(key).await;
-        assert_eq!(reader.frame().cursor.map(|at| at.y), Some(reader.find(label).y));
+        assert_eq!(
+            reader.frame().cursor.map(|at| at.y),
+            Some(reader.find(label).y)
+        );
     }
 }
 
@@ -102,10 +111,24 @@ async fn a_timed_choice_runs_out_but_not_while_the_menu_is_open() {
 
 #[tokio::test(start_paused = true)]
 async fn a_long_menu_scrolls_and_can_be_searched() {
-    let option = |number| format!("<choice id=\"c{number}\" text=\"Door {number}.\">\n@narrator: Room {number}.\n</choice>\n");
+    let option = |number| {
+        format!(
+            "<choice id=\"c{number}\" text=\"Door {number}.\">\n@narrator: Room {number}.\n</choice>\n"
+        )
+    };
     let options: String = (1..=300).map(option).collect();
-    let folder = Folder::with(&[("doors.lute", &format!("---\nkind: scene\nid: doors\n---\n\n## Doors\n\n<branch id=\"door\">\n{options}</branch>\n"))]);
-    let reader = Setup { story: folder.join("doors.lute"), ..Setup::sized((40, 12)) }.start().await;
+    let folder = Folder::with(&[(
+        "doors.lute",
+        &format!(
+            "---\nkind: scene\nid: doors\n---\n\n## Doors\n\n<branch id=\"door\">\n{options}</branch>\n"
+        ),
+    )]);
+    let reader = Setup {
+        story: folder.join("doors.lute"),
+        ..Setup::sized((40, 12))
+    }
+    .start()
+    .await;
     reader.sees_no("Door 300.");
     reader.press("\x1b[F").await;
     reader.sees("Door 300.");
@@ -147,7 +170,12 @@ async fn a_text_field_takes_command_letters_pastes_and_edits() {
 #[tokio::test(start_paused = true)]
 async fn a_remapped_key_replaces_the_default_and_shows_in_the_key_bar() {
     let config = parse_yaml("keys: { next: [x, ctrl-n], down: s }").unwrap();
-    let reader = Setup { config, ..Setup::default() }.start().await;
+    let reader = Setup {
+        config,
+        ..Setup::default()
+    }
+    .start()
+    .await;
     reader.sees("X Next");
     reader.press(" ").await;
     reader.sees_no("no refunds");

@@ -13,8 +13,17 @@ const SECOND: Duration = Duration::from_secs(1);
 
 /// A reader at the start of a lone scene with this `body`, which is typed at ten graphemes a second.
 async fn slowly(body: &str, setup: Setup) -> Reader {
-    let folder = Folder::with(&[("scene.lute", &format!("---\nkind: scene\nid: one\n---\n\n## One\n\n@narrator: Ready.\n{body}\n"))]);
-    let reader = Setup { story: folder.join("scene.lute"), ..setup }.with_setting(Setting::TextSpeed, "10").start().await;
+    let folder = Folder::with(&[(
+        "scene.lute",
+        &format!("---\nkind: scene\nid: one\n---\n\n## One\n\n@narrator: Ready.\n{body}\n"),
+    )]);
+    let reader = Setup {
+        story: folder.join("scene.lute"),
+        ..setup
+    }
+    .with_setting(Setting::TextSpeed, "10")
+    .start()
+    .await;
     reader.send(" ").await;
     reader
 }
@@ -39,7 +48,11 @@ async fn a_line_is_typed_by_graphemes_and_a_key_completes_it() {
 
 #[tokio::test(start_paused = true)]
 async fn a_word_is_typed_on_the_row_where_it_will_stay() {
-    let reader = slowly("@narrator: This row is very nearly full, Quartermaster.", Setup::sized((40, 12))).await;
+    let reader = slowly(
+        "@narrator: This row is very nearly full, Quartermaster.",
+        Setup::sized((40, 12)),
+    )
+    .await;
     reader.wait(SECOND * 3).await;
     let first_letter = reader.find("Q");
     reader.sees_no("Qu");
@@ -49,7 +62,11 @@ async fn a_word_is_typed_on_the_row_where_it_will_stay() {
 
 #[tokio::test(start_paused = true)]
 async fn pauses_and_rates_set_the_pace() {
-    let reader = slowly("@narrator: A:pause{s=2}B:speed[CDEFGHIJKL]{rate=10}MN", Setup::default()).await;
+    let reader = slowly(
+        "@narrator: A:pause{s=2}B:speed[CDEFGHIJKL]{rate=10}MN",
+        Setup::default(),
+    )
+    .await;
     reader.wait(SECOND * 2).await;
     reader.sees_no("AB");
     reader.wait(Duration::from_millis(350)).await;
@@ -70,7 +87,11 @@ async fn typing_stands_still_under_a_menu() {
 async fn a_long_line_is_shown_page_by_page_and_no_word_is_lost() {
     let words: Vec<_> = (0..200).map(|number| format!("w{number:03}")).collect();
     for size in [(40, 12), (61, 9)] {
-        let reader = whole(&format!("@narrator: {}\n@narrator: Done.", words.join(" ")), Setup::sized(size)).await;
+        let reader = whole(
+            &format!("@narrator: {}\n@narrator: Done.", words.join(" ")),
+            Setup::sized(size),
+        )
+        .await;
         let mut pages = Vec::new();
         while !reader.shows("Done.") {
             pages.push(reader.text());
@@ -78,19 +99,29 @@ async fn a_long_line_is_shown_page_by_page_and_no_word_is_lost() {
             assert!(pages.len() < 20);
         }
         assert!(pages.len() > 2 && pages[0].contains('…'));
-        assert!(words.iter().all(|word| pages.iter().any(|page| page.contains(word))));
+        assert!(
+            words
+                .iter()
+                .all(|word| pages.iter().any(|page| page.contains(word)))
+        );
     }
 }
 
 #[tokio::test(start_paused = true)]
 async fn auto_mode_turns_the_pages_of_a_long_line() {
-    let reader = whole(&format!("@narrator: {}end.\n@narrator: Done.", "word ".repeat(90)), Setup::sized((40, 12))).await;
+    let reader = whole(
+        &format!("@narrator: {}end.\n@narrator: Done.", "word ".repeat(90)),
+        Setup::sized((40, 12)),
+    )
+    .await;
     reader.send("a").await;
     reader.sees(" Auto");
     let mut saw_the_end = false;
     while !reader.shows("Done.") {
         saw_the_end |= reader.shows("end.");
-        assert!(reader.screen.next_frame().is_some() || reader.player.view().waiting == Waiting::Line);
+        assert!(
+            reader.screen.next_frame().is_some() || reader.player.view().waiting == Waiting::Line
+        );
         reader.wait(SECOND / 2).await;
     }
     assert!(saw_the_end);
@@ -99,15 +130,33 @@ async fn auto_mode_turns_the_pages_of_a_long_line() {
 #[tokio::test(start_paused = true)]
 async fn japanese_rows_never_start_with_closing_punctuation() {
     for columns in 30..40 {
-        let reader = whole(&format!("@narrator: {}", "「はい、そうです。」".repeat(5)), Setup::sized((columns, 14))).await;
-        assert!(!reader.text().lines().any(|row| row.trim_start().starts_with(['、', '。', '」'])), "{}", reader.text());
+        let reader = whole(
+            &format!("@narrator: {}", "「はい、そうです。」".repeat(5)),
+            Setup::sized((columns, 14)),
+        )
+        .await;
+        assert!(
+            !reader
+                .text()
+                .lines()
+                .any(|row| row.trim_start().starts_with(['、', '。', '」'])),
+            "{}",
+            reader.text()
+        );
     }
 }
 
 #[tokio::test(start_paused = true)]
 async fn right_to_left_text_is_reordered_only_when_asked() {
-    whole("@narrator: שלום (42)", Setup::default()).await.sees("שלום (42)");
-    whole("@narrator: שלום (42)", Setup::default().with_setting(Setting::ReorderRtl, "on")).await.sees("(42) םולש");
+    whole("@narrator: שלום (42)", Setup::default())
+        .await
+        .sees("שלום (42)");
+    whole(
+        "@narrator: שלום (42)",
+        Setup::default().with_setting(Setting::ReorderRtl, "on"),
+    )
+    .await
+    .sees("(42) םולש");
 }
 
 #[tokio::test(start_paused = true)]
@@ -118,14 +167,18 @@ async fn control_characters_in_a_story_are_shown_as_harmless_marks() {
 
 #[tokio::test(start_paused = true)]
 async fn a_video_is_a_card_among_the_lines() {
-    let reader = whole("::video{assetId=\"lastTrain\"}\n@narrator: Gone.", Setup::default()).await;
+    let reader = whole(
+        "::video{assetId=\"lastTrain\"}\n@narrator: Gone.",
+        Setup::default(),
+    )
+    .await;
     reader.sees("│  Video: ");
 }
 
 #[tokio::test(start_paused = true)]
 async fn names_styles_and_roles_look_different() {
     let reader = Setup::default().start().await;
-    reader.read_to("season ticket").await;
+    reader.read_to("Ignore him").await;
     assert!(reader.cell("no refunds").modifier.contains(Modifier::BOLD));
     assert!(!reader.cell("one oar").modifier.contains(Modifier::BOLD));
     assert!(reader.cell("I could").modifier.contains(Modifier::ITALIC));
@@ -157,7 +210,9 @@ async fn the_readers_name_is_asked_for_once() {
 #[tokio::test(start_paused = true)]
 async fn a_broken_picture_is_named_and_the_story_goes_on_as_text() {
     let setup = Setup::default().with_pictures();
-    setup.assets.write("ines.png", b"\x89PNG\r\n\x1a\nand then nothing useful");
+    setup
+        .assets
+        .write("ines.png", b"\x89PNG\r\n\x1a\nand then nothing useful");
     std::fs::remove_file(setup.assets.join("jetty.png")).unwrap();
     let reader = setup.start().await;
     reader.send(ENTER).await;
@@ -172,7 +227,12 @@ async fn hiding_the_text_leaves_the_picture_and_loses_no_line() {
     let reader = Setup::default().with_pictures().start().await;
     reader.press("h").await;
     reader.wait_for("░");
-    assert!(reader.text().chars().all(|it| it == '░' || it.is_whitespace()));
+    assert!(
+        reader
+            .text()
+            .chars()
+            .all(|it| it == '░' || it.is_whitespace())
+    );
     reader.press(ENTER).await;
     reader.sees("The road goes down");
 }

@@ -76,7 +76,7 @@ async fn title_with_its_picture() {
 async fn dialogue() {
     check("dialogue", plain, async |reader| {
         start(reader).await;
-        reader.read_to("season ticket").await;
+        reader.read_to("Ignore him").await;
     })
     .await;
 }
@@ -189,7 +189,7 @@ async fn the_game_menu() {
 async fn the_history() {
     check("history", plain, async |reader| {
         start(reader).await;
-        reader.read_to("season ticket").await;
+        reader.read_to("Ignore him").await;
         reader.press("b").await;
     })
     .await;
@@ -199,7 +199,7 @@ async fn the_history() {
 async fn a_search_of_the_history() {
     check("search", plain, async |reader| {
         start(reader).await;
-        reader.read_to("season ticket").await;
+        reader.read_to("Ignore him").await;
         reader.press("/").await;
         reader.write("INES").await;
     })

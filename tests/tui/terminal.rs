@@ -18,7 +18,9 @@ const QUIET: Duration = Duration::from_millis(700);
 
 fn open(home: &Folder, story: &Path, options: &[&str]) -> Pty {
     let options = options.iter().map(OsStr::new);
-    let arguments = [story.as_os_str(), "--no-audio".as_ref()].into_iter().chain(options);
+    let arguments = [story.as_os_str(), "--no-audio".as_ref()]
+        .into_iter()
+        .chain(options);
     let mut pty = Pty::spawn(pty::lute_tui(home.path(), arguments), 80, 24);
     pty.wait_for("Quit");
     pty
@@ -44,7 +46,11 @@ fn choose(pty: &mut Pty, label: &str) {
 }
 
 fn signal(pty: &Pty, signal: Signal) {
-    kill_process(Pid::from_raw(pty.process_id().cast_signed()).unwrap(), signal).unwrap();
+    kill_process(
+        Pid::from_raw(pty.process_id().cast_signed()).unwrap(),
+        signal,
+    )
+    .unwrap();
 }
 
 #[track_caller]
@@ -57,7 +63,11 @@ fn assert_leaves_cleanly(mut pty: Pty) {
 #[test]
 fn the_demo_plays_to_an_ending() {
     let home = Folder::empty();
-    let mut pty = open(&home, &Path::new(env!("CARGO_MANIFEST_DIR")).join("demo"), &[]);
+    let mut pty = open(
+        &home,
+        &Path::new(env!("CARGO_MANIFEST_DIR")).join("demo"),
+        &[],
+    );
     pty.wait_for("The Third Stroke");
     pty.wait_for("▄");
     pty.send(ENTER);
@@ -69,13 +79,16 @@ fn the_demo_plays_to_an_ending() {
         // The last option of every menu in the demo leads on.
         let text = pty.text();
         let keys = match (text.contains("Enter Choose"), text.contains("Enter Answer")) {
-            (true, _) => (1..=9).rfind(|digit| text.contains(&format!(" {digit}  "))).unwrap_or(1).to_string(),
+            (true, _) => (1..=9)
+                .rfind(|digit| text.contains(&format!(" {digit}  ")))
+                .unwrap_or(1)
+                .to_string(),
             (_, true) => format!("\x155{ENTER}"),
             _ => " ".to_owned(),
         };
         pty.send(&keys);
         pty.wait_until("a change", |pty| pty.text() != text);
-pty.watch(Duration::from_millis(30));
+        pty.watch(Duration::from_millis(30));
     }
     pty.wait_for("Title screen");
     pty.send("q");
@@ -87,7 +100,10 @@ pty.watch(Duration::from_millis(30));
 fn quayside_plays_to_both_of_its_endings() {
     let home = Folder::empty();
     let mut pty = open(&home, &corpus("docs/examples/quayside"), &[]);
-    for (option, ending) in [("Restore it", "The Hall Opens"), ("Let the building rest", "A Gentle Closing")] {
+    for (option, ending) in [
+        ("Restore it", "The Hall Opens"),
+        ("Let the building rest", "A Gentle Closing"),
+    ] {
         for label in ["New game", "Visit: Square", option] {
             choose(&mut pty, label);
         }
@@ -122,7 +138,12 @@ fn quitting_keeps_the_place_and_a_save_keeps_another() {
 
 #[test]
 fn ctrl_c_and_signals_leave_the_terminal_as_it_was() {
-    for stop in [None, Some(Signal::TERM), Some(Signal::INT), Some(Signal::HUP)] {
+    for stop in [
+        None,
+        Some(Signal::TERM),
+        Some(Signal::INT),
+        Some(Signal::HUP),
+    ] {
         let home = Folder::empty();
         let mut pty = start(&home, &[]);
         pty.send(ESC);
@@ -139,7 +160,11 @@ fn ctrl_c_and_signals_leave_the_terminal_as_it_was() {
 #[test]
 fn an_error_after_the_screen_opened_is_printed_on_the_restored_terminal() {
     let home = Folder::empty();
-    let mut pty = Pty::spawn(pty::lute_tui(home.path(), ["--demo", "--no-audio", "--locale", "xx"]), 80, 24);
+    let mut pty = Pty::spawn(
+        pty::lute_tui(home.path(), ["--demo", "--no-audio", "--locale", "xx"]),
+        80,
+        24,
+    );
     assert_eq!(pty.wait_for_exit(), 2);
     assert!(pty.is_restored());
     pty.wait_for("ja");
@@ -155,7 +180,12 @@ fn a_resize_lays_the_line_out_again() {
     pty.wait_for("larger");
     pty.resize(300, 80);
     pty.wait_for("river and does not come up again. ▾");
-    pty.wait_until("the key bar on the last row", |pty| pty.text().lines().nth(79).is_some_and(|row| row.contains("Menu")));
+    pty.wait_until("the key bar on the last row", |pty| {
+        pty.text()
+            .lines()
+            .nth(79)
+            .is_some_and(|row| row.contains("Menu"))
+    });
 }
 
 #[test]
@@ -164,7 +194,9 @@ fn ctrl_l_draws_everything_again() {
     let mut pty = start(&home, &[]);
     let before = pty.received().len();
     pty.send("\x0c");
-    pty.wait_until("the line again", |pty| String::from_utf8_lossy(&pty.received()[before..]).contains("come up again"));
+    pty.wait_until("the line again", |pty| {
+        String::from_utf8_lossy(&pty.received()[before..]).contains("come up again")
+    });
 }
 
 #[test]
@@ -206,9 +238,18 @@ fn waiting_for_the_reader_costs_no_bytes_and_no_wake_ups() {
 
 /// Each thread's count of context switches, where the system keeps one.
 fn wake_ups(process: u32) -> Vec<String> {
-    let threads = std::fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten();
-    let statuses: String = threads.filter_map(|thread| std::fs::read_to_string(thread.path().join("status")).ok()).collect();
-    statuses.lines().filter(|line| line.contains("ctxt_switches")).map(str::to_owned).collect()
+    let threads = std::fs::read_dir(format!("/proc/{process}/task"))
+        .into_iter()
+        .flatten()
+        .flatten();
+    let statuses: String = threads
+        .filter_map(|thread| std::fs::read_to_string(thread.path().join("status")).ok())
+        .collect();
+    statuses
+        .lines()
+        .filter(|line| line.contains("ctxt_switches"))
+        .map(str::to_owned)
+        .collect()
 }
 
 #[test]
@@ -218,7 +259,13 @@ fn a_program_has_the_terminal_while_it_answers_a_bridge() {
         "printf 'How many strokes? ' >/dev/tty\nread count </dev/tty\n\
          echo \"{\\\"fields\\\": {\\\"strokes\\\": $count, \\\"wet\\\": false}}\"\n",
     )]);
-    let mut pty = start(&home, &["--bridge", &format!("row=sh '{}'", home.join("oars.sh").display())]);
+    let mut pty = start(
+        &home,
+        &[
+            "--bridge",
+            &format!("row=sh '{}'", home.join("oars.sh").display()),
+        ],
+    );
     choose(&mut pty, "Nothing, for now");
     choose(&mut pty, "Visit: Boat");
     pty.wait_for("I supervise. ▾");
@@ -234,9 +281,15 @@ fn a_program_has_the_terminal_while_it_answers_a_bridge() {
 fn the_title_says_first_how_to_reach_plain_mode() {
     let home = Folder::empty();
     let mut pty = open(&home, &ferry(), &[]);
-    assert!(pty.text().trim_start().starts_with("Screen reader: press P for plain mode"));
+    assert!(
+        pty.text()
+            .trim_start()
+            .starts_with("Screen reader: press P for plain mode")
+    );
     pty.send("p");
-    pty.wait_until("plain mode", |pty| pty.is_restored() && pty.text().contains("New game"));
+    pty.wait_until("plain mode", |pty| {
+        pty.is_restored() && pty.text().contains("New game")
+    });
 }
 
 #[test]
@@ -247,9 +300,15 @@ fn no_color_and_a_config_with_a_bom_are_obeyed() {
     command.env("NO_COLOR", "1");
     let mut pty = Pty::spawn(command, 80, 24);
     pty.wait_for("X Help");
-    assert_eq!(pty.screen().mouse_protocol_mode(), vt100::MouseProtocolMode::None);
+    assert_eq!(
+        pty.screen().mouse_protocol_mode(),
+        vt100::MouseProtocolMode::None
+    );
     let mut cells = (0..24 * 80).filter_map(|at| pty.screen().cell(at / 80, at % 80));
-    assert!(cells.all(|cell| (cell.fgcolor(), cell.bgcolor()) == (vt100::Color::Default, vt100::Color::Default)));
+    assert!(
+        cells.all(|cell| (cell.fgcolor(), cell.bgcolor())
+            == (vt100::Color::Default, vt100::Color::Default))
+    );
 }
 
 /// Runs itself in a terminal, where it opens the full screen and panics.
@@ -257,7 +316,12 @@ fn no_color_and_a_config_with_a_bom_are_obeyed() {
 fn a_panic_is_printed_on_the_restored_terminal() {
     const INSIDE: &str = "LUTE_TUI_TEST_PANICS";
     if std::env::var_os(INSIDE).is_some() {
-        let options = Options { config: Config::default(), themes: Themes::load(None), bindings: &Bindings::default(), assets: ferry() };
+        let options = Options {
+            config: Config::default(),
+            themes: Themes::load(None),
+            bindings: &Bindings::default(),
+            assets: ferry(),
+        };
         let _screen = FullScreen::open(options).unwrap();
         panic!("the oar snapped");
     }
@@ -279,13 +343,14 @@ fn the_program_ends_when_its_terminal_goes_even_without_a_signal() {
         let mut command = pty::lute_tui(home.path(), [ferry().as_os_str(), "--no-audio".as_ref()]);
         command.set_controlling_tty(is_signalled);
         let mut child = pair.slave.spawn_command(command).unwrap();
+        drop(pair.slave);
         let mut output = BufReader::new(pair.master.try_clone_reader().unwrap());
         let mut keyboard = pair.master.take_writer().unwrap();
         // Only the title has a Q, and only the first line a w after it.
         output.skip_until(b'Q').unwrap();
         keyboard.write_all(b"1").unwrap();
         output.skip_until(b'w').unwrap();
-        drop((output, keyboard, pair));
+        drop((output, keyboard, pair.master));
         wait_until("the program ends", || child.try_wait().unwrap().is_some());
         open(&home, &ferry(), &[]).wait_for("Continue");
     }

@@ -12,7 +12,7 @@ use crate::author::assets::{AssetKind, UsedFile, unbound_names, used_files};
 use crate::cli::story::Story;
 use crate::intake::{FileProblem, file_inside, printable_line, read_text};
 use crate::player::bindings::Bindings;
-use crate::tui::stage::{PictureError, check_picture};
+use crate::tui::{PictureError, check_picture};
 
 /// A decoded picture can take 160 MB, so few are opened at once.
 const PICTURES_AT_ONCE: usize = 4;

@@ -10,9 +10,8 @@ use crate::cli::Outcome;
 use crate::cli::config::{self, Config};
 use crate::cli::play::saves_folder;
 use crate::cli::story::Story;
-use crate::tui::Themes;
-use crate::tui::stage::describe_graphics;
 use crate::tui::theme::{Abilities, ColorDepth};
+use crate::tui::{Themes, describe_graphics};
 
 /// Columns and rows. Below this, pictures are squeezed or left out.
 const ROOMY: (u16, u16) = (60, 20);

@@ -19,6 +19,28 @@ pub struct ChoiceView {
     pub stamps: Map<Literal>,
 }
 
+impl ChoiceView {
+    /// What to list: each label with its action, or with the reason that it cannot be picked.
+    /// A timed choice that waits ends with the option of letting its time run out.
+    pub fn listed(&self) -> impl Iterator<Item = (&str, Result<Action, &'static str>)> {
+        let options = self.options.iter().map(|option| {
+            let reason = option.availability.in_words();
+            (
+                option.text.as_str(),
+                reason.map_or_else(|| Ok(option.action()), Err),
+            )
+        });
+        let waits = self.time_limit.iter().filter(|limit| !limit.counts_down);
+        options.chain(waits.map(|_| (TimeLimit::WAIT_LABEL, Ok(Action::TimeOut))))
+    }
+
+    /// The time allowed, if it is counted down.
+    pub fn countdown(&self) -> Option<Duration> {
+        let limit = self.time_limit.as_ref().filter(|limit| limit.counts_down)?;
+        Some(limit.total)
+    }
+}
+
 /// One option of a choice.
 #[derive(Debug, Clone, PartialEq)]
 pub struct ChoiceOption {

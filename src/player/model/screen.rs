@@ -205,3 +205,21 @@ pub struct SaveSummary {
     /// It was made on another version of the story, and can only be carried over.
     pub outdated: bool,
 }
+
+impl SaveSummary {
+    /// The label and the place, without one that is empty or that the other repeats.
+    pub fn whereabouts(&self) -> Vec<&str> {
+        let place_says_both = self.place.split([',', ';']).next() == Some(&self.label);
+        let label = if place_says_both { "" } else { &self.label };
+        [label, &self.place]
+            .into_iter()
+            .filter(|part| !part.is_empty())
+            .collect()
+    }
+
+    /// What to say of a save that is outdated.
+    pub fn caveat(&self) -> Option<&'static str> {
+        self.outdated
+            .then_some("From an earlier version of the story")
+    }
+}

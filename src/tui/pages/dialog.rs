@@ -13,6 +13,8 @@ const MIN_WIDTH: u16 = 26;
 const MAX_WIDTH: u16 = 52;
 /// The border and the space inside it, on each side.
 const SIDE: u16 = 3;
+/// The fewest columns worth leaving beside the box, on both sides together.
+const MIN_BESIDE: u16 = 12;
 
 pub struct Dialog {
     title: String,
@@ -39,7 +41,13 @@ impl Dialog {
 
     pub fn draw(&mut self, canvas: &mut Canvas, area: Rect) {
         let look = canvas.look;
-        let width = self.width.min(area.width.saturating_sub(2 * SIDE));
+        // On a narrow screen, the scraps of text beside the box would only be noise.
+        let room = area.width.saturating_sub(2 * SIDE);
+        let width = if room < self.width + MIN_BESIDE {
+            room
+        } else {
+            self.width
+        };
         let height = self
             .prompt
             .height(look, width, area.height.saturating_sub(2));

@@ -146,15 +146,15 @@ fn rows(slot: &SlotRow, selected: bool, look: &Look, width: u16) -> Vec<Row> {
     let Some(save) = &slot.save else {
         return vec![look.clipped(&[name(Ink::Text), look.span(Ink::Muted, "empty")], width)];
     };
-    let mut about = vec![save.label.as_str(), &save.place];
-    about.dedup();
-    about.retain(|part| !part.is_empty());
     let outdated = save
-        .outdated
-        .then(|| look.span(Ink::Warning, "  From another version of the story"));
+        .caveat()
+        .map(|caveat| look.span(Ink::Warning, format!("  {caveat}")));
     let about = look.span(
         Ink::Text,
-        format!("  {}", about.join(&format!(" {} ", look.symbols.dot))),
+        format!(
+            "  {}",
+            save.whereabouts().join(&format!(" {} ", look.symbols.dot))
+        ),
     );
     let details = [
         about,

@@ -12,6 +12,7 @@ mod graphics;
 mod layout;
 mod pacing;
 mod picture;
+mod render;
 mod scene;
 mod tableau;
 #[cfg(test)]
@@ -23,7 +24,6 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
 
 pub use graphics::describe_graphics;
 pub use picture::{PictureError, check_picture};
@@ -31,13 +31,11 @@ pub use scene::Wash;
 pub use thumbnail::Thumbnail;
 
 use self::animation::Animation;
-use self::graphics::{Graphics, Pixels};
-use self::layout::HALF_BLOCK_CELL;
+use self::graphics::Graphics;
 use self::pacing::Pacing;
-use self::scene::{Scene, Source};
+use self::scene::Source;
 use self::tableau::{Files, Tableau};
-use self::worker::{Done, Job, Order, Worker};
-use crate::intake::printable_line;
+use self::worker::{Job, Order, Worker};
 use crate::player::bindings::Canvas;
 use crate::player::{Pace, StageChange, StageCue, StageView};
 use crate::tui::theme::ColorDepth;
@@ -45,8 +43,6 @@ use crate::tui::theme::ColorDepth;
 /// Every scene starts by emptying the stage. The old picture stays this long, since a new
 /// one nearly always follows and the layout should not flicker in between.
 const SCENE_CHANGE_GRACE: Duration = Duration::from_millis(150);
-/// How long a frame waits for its new picture, to send both at once.
-const PICTURE_PATIENCE: Duration = Duration::from_millis(3);
 /// How long a sequence's card shows when its cue has no duration.
 const SEQUENCE_LENGTH: Duration = Duration::from_millis(2500);
 /// How many upcoming pictures are decoded ahead.
@@ -95,12 +91,7 @@ pub struct Stage {
 impl Stage {
     /// `wake` is called from another thread when there is something new to draw.
     pub fn new(options: StageOptions, wake: impl Fn() + Send + 'static) -> Self {
-        let has_area = options.canvas.width > 0 && options.canvas.height > 0;
-        let canvas = if has_area {
-            options.canvas
-        } else {
-            Canvas::default()
-        };
+        let canvas = usable(options.canvas);
         Self {
             canvas,
             files: Files::new(options.assets),
@@ -118,6 +109,14 @@ impl Stage {
             shown: None,
             problems: Vec::new(),
         }
+    }
+
+    /// Changes the canvas. The stage should be restored next.
+    pub fn set_canvas(&mut self, canvas: Canvas) {
+        self.canvas = usable(canvas);
+        self.worker.send(Job::Canvas(self.canvas));
+        self.ordered = None;
+        self.files.forget();
     }
 
     /// Starts a cue that leaves the stage as `view`. Returns how long it lasts.
@@ -258,117 +257,6 @@ impl Stage {
             .min()
     }
 
-    /// Whether the terminal, and the link to it, can take real pixels.
-    pub fn can_show_pixels(&self) -> bool {
-        self.pixels().is_some()
-    }
-
-    fn pixels(&self) -> Option<Pixels> {
-        self.graphics
-            .pixels()
-            .filter(|_| self.pacing.allows_pixels())
-    }
-
-    fn frame_interval(&self) -> Option<Duration> {
-        self.pacing.interval(self.pixels().is_some())
-    }
-
-    /// The part of `area` that the picture fills.
-    pub fn fit(&self, area: Rect) -> Rect {
-        match self.pixels() {
-            Some(pixels) => layout::fit(self.canvas, area, pixels.cell, self.graphics.max_size()),
-            None => layout::fit(self.canvas, area, HALF_BLOCK_CELL, [u32::MAX; 2]),
-        }
-    }
-
-    /// Draws the latest finished picture, and orders a new one if the stage has changed.
-    pub fn render(&mut self, mut area: Rect, buffer: &mut Buffer, now: Instant) {
-        if self.shown.is_none()
-            || self
-                .ordered
-                .as_ref()
-                .is_some_and(|(order, _)| order.size != self.fit(area).as_size())
-        {
-            self.graphics.measure_window();
-        }
-        let film = self
-            .film(now)
-            .filter(|_| self.poster.is_none())
-            .map(str::to_owned);
-        let pixels = self.pixels().filter(|_| !self.covered && film.is_none());
-        // Real pixels on the last row would scroll the screen.
-        if pixels.is_some() && self.fit(area).bottom() >= buffer.area.bottom() {
-            area.height = area.height.saturating_sub(1);
-        }
-        let area = self.fit(area);
-        if area.is_empty() {
-            return;
-        }
-        self.collect(Duration::ZERO);
-        if self.order(area, pixels, now) && pixels.is_none() {
-            self.collect(PICTURE_PATIENCE);
-        }
-        if let Some((order, cells)) = &self.shown
-            && (order.pixels.is_none() || (order.pixels, order.size) == (pixels, area.as_size()))
-        {
-            layout::stretch(cells, area, buffer);
-        }
-        if let Some(label) = film {
-            layout::film_card(&label, area, buffer);
-        }
-    }
-
-    /// Says whether a new picture had to be ordered.
-    fn order(&mut self, area: Rect, pixels: Option<Pixels>, now: Instant) -> bool {
-        if self.is_held(now) {
-            return false;
-        }
-        // The screen is redrawn for each finished picture and each letter of text, so an
-        // effect stays at one moment until its next frame is due.
-        let moment = match (&self.ordered, self.frame_interval()) {
-            (Some((_, last)), Some(interval)) if now < *last + interval / 4 * 3 => *last,
-            _ => now,
-        };
-        let scene = match &self.poster {
-            Some(poster) => Scene::of(poster.clone()),
-            None if self.animation.end(now).is_none() || self.frame_interval().is_none() => {
-                self.animation.at_rest()
-            }
-            None => self.animation.at(moment),
-        };
-        let order = Order {
-            scene,
-            size: area.as_size(),
-            pixels,
-        };
-        let is_new = self.ordered.as_ref().is_none_or(|(last, _)| *last != order);
-        if is_new {
-            self.worker.send(Job::Draw(order.clone()));
-            self.ordered = Some((order, moment));
-        }
-        is_new
-    }
-
-    fn collect(&mut self, patience: Duration) {
-        for done in self.worker.collect(patience) {
-            match done {
-                Done::Frame(order, cells) => {
-                    self.pacing.picture_sent();
-                    self.shown = Some((order, cells));
-                }
-                Done::Broken(source, error) => {
-                    let problem =
-                        printable_line(&format!("{}: {error}", source.path.display())).into_owned();
-                    self.poster.take_if(|poster| *poster == source);
-                    if self.files.mark_broken(source) {
-                        self.problems.push(problem);
-                    }
-                    self.animation.tableau = Tableau::new(&self.view, &mut self.files);
-                }
-            }
-        }
-    }
-
     /// Takes the messages about files that could not be decoded. Each file is named once.
     pub fn problems(&mut self) -> Vec<String> {
         std::mem::take(&mut self.problems)
@@ -381,5 +269,14 @@ impl Stage {
         }
         self.worker
             .send(Job::Capture(self.animation.at_rest(), Box::new(reply)));
+    }
+}
+
+/// A canvas with no area is taken to be the usual one.
+fn usable(canvas: Canvas) -> Canvas {
+    if canvas.width > 0 && canvas.height > 0 {
+        canvas
+    } else {
+        Canvas::default()
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::mpsc::{Receiver, channel};
 
 use image::{Rgba, RgbaImage};
+use ratatui::layout::Rect;
 use ratatui::style::Color;
 use ratatui::widgets::Widget;
 use tempfile::TempDir;

@@ -31,6 +31,8 @@ pub type CaptureReply = Box<dyn FnOnce(Option<Vec<u8>>) + Send>;
 
 /// Work to do.
 pub enum Job {
+    /// The scenes from now on are on this canvas.
+    Canvas(Canvas),
     /// Replaces any order that has not been started.
     Draw(Order),
     /// Decodes these when there is nothing else to do.
@@ -119,6 +121,7 @@ impl Studio {
             let (mut order, mut captures) = (None, Vec::new());
             for job in std::iter::once(first).chain(inbox.try_iter()) {
                 match job {
+                    Job::Canvas(canvas) => (self.canvas, self.captured) = (canvas, None),
                     Job::Draw(newer) => order = Some(newer),
                     Job::Prepare(sources) => upcoming = sources.into(),
                     Job::Capture(scene, reply) => captures.push((scene, reply)),

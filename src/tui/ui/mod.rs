@@ -20,6 +20,7 @@ use super::pages::{Opening, Pages};
 use super::story::{Passage, Story};
 use super::theme::{Abilities, Look, Rgb, Theme, Themes};
 use super::widgets::{KeyBar, Prompt};
+use crate::player::bindings::Bindings;
 use crate::player::{
     ChoiceView, LineView, Mode, Notice, NoticeKind, Pace, PlayerView, Screen, Settings,
     StageChange, StageCue, StageView, Unfinished,
@@ -150,8 +151,7 @@ impl Ui {
         let (_, prompt) = self
             .choice
             .get_or_insert_with(|| (choice.clone(), Prompt::choice(choice, now)));
-        let counting = choice.time_limit.as_ref().filter(|limit| limit.counts_down);
-        prompt.countdown = remaining.zip(counting.map(|limit| limit.total));
+        prompt.countdown = remaining.zip(choice.countdown());
     }
 
     pub fn hide_choice(&mut self) {
@@ -201,6 +201,13 @@ impl Ui {
             )),
         }
         self.settings = settings.clone();
+        self.restyle();
+    }
+
+    /// Takes on the canvas and colours of a story that was edited.
+    pub fn rebind(&mut self, bindings: &Bindings) {
+        self.scenery.stage.set_canvas(bindings.canvas);
+        self.wardrobe.story_theme.clone_from(&bindings.ui.theme);
         self.restyle();
     }
 

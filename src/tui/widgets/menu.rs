@@ -16,13 +16,10 @@ use crate::tui::theme::{Ink, Look};
 const DIGITS: usize = 9;
 
 /// One item.
-#[derive(Clone, PartialEq)]
 pub struct Entry {
     pub label: String,
-    /// Said after the label, such as why it cannot be picked.
-    pub note: Option<&'static str>,
-    /// `None` when it cannot be picked.
-    pub action: Option<Action>,
+    /// What picking it does, or why it cannot be picked.
+    pub action: Result<Action, &'static str>,
 }
 
 pub struct MenuList {
@@ -48,8 +45,7 @@ impl MenuList {
     pub fn of(menu: &Menu, now: Instant) -> Self {
         let entries = menu.items.iter().map(|item| Entry {
             label: item.label.clone(),
-            note: None,
-            action: Some(item.action.clone()),
+            action: Ok(item.action.clone()),
         });
         Self::new(entries.collect(), menu.selected, now)
     }
@@ -62,7 +58,7 @@ impl MenuList {
         let entry = self
             .entries
             .iter()
-            .find(|entry| entry.action.as_ref() == Some(action))?;
+            .find(|entry| entry.action.as_ref() == Ok(action))?;
         Some(&entry.label)
     }
 
@@ -184,14 +180,16 @@ impl MenuList {
 
 fn rows(entry: &Entry, digit: Option<usize>, selected: bool, look: &Look, width: u16) -> Vec<Row> {
     let (ink, number) = match (&entry.action, digit) {
-        (None, _) => (Ink::Muted, look.symbols.closed.to_owned()),
-        (Some(_), digit) => (
+        (Err(_), _) => (Ink::Muted, look.symbols.closed.to_owned()),
+        (Ok(_), digit) => (
             if selected { Ink::Selected } else { Ink::Text },
             digit.map_or_else(|| " ".to_owned(), |digit| digit.to_string()),
         ),
     };
     let note = entry
-        .note
+        .action
+        .as_ref()
+        .err()
         .map(|note| format!(" ({note})"))
         .unwrap_or_default();
     look.hanging(

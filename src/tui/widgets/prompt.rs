@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use ratatui::layout::Rect;
 
 use super::{Canvas, Document, Entry, Field, Hint, MenuList, below, height_of};
-use crate::player::{Action, Availability, ChoiceView, Menu, Question, TimeLimit};
+use crate::player::{Action, ChoiceView, Menu, Question};
 use crate::tui::gesture::{Gesture, Response};
 use crate::tui::keys::{Key, Keymap, Move};
 use crate::tui::text::Row;
@@ -56,19 +56,12 @@ impl Prompt {
     }
 
     pub fn choice(choice: &ChoiceView, now: Instant) -> Self {
-        let options = choice.options.iter().map(|option| Entry {
-            label: option.text.clone(),
-            note: option.availability.in_words(),
-            action: (option.availability == Availability::Open).then(|| option.action()),
+        let entries = choice.listed().map(|(label, action)| Entry {
+            label: label.to_owned(),
+            action,
         });
-        let waits = choice.time_limit.iter().filter(|limit| !limit.counts_down);
-        let time_out = waits.map(|_| Entry {
-            label: TimeLimit::WAIT_LABEL.to_owned(),
-            note: None,
-            action: Some(Action::TimeOut),
-        });
-        let entries: Vec<_> = options.chain(time_out).collect();
-        let first_open = entries.iter().position(|entry| entry.action.is_some());
+        let entries: Vec<_> = entries.collect();
+        let first_open = entries.iter().position(|entry| entry.action.is_ok());
         Self::new(
             &[(Ink::Heading, choice.prompt.as_deref().unwrap_or_default())],
             Answer::Picked(MenuList::new(entries, first_open.unwrap_or(0), now)),
