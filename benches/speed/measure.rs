@@ -8,7 +8,8 @@ use std::time::{Duration, Instant};
 
 use crate::Result;
 
-const MEMORY_POLL: Duration = Duration::from_millis(2);
+/// Long enough to build a peer on a slow machine.
+const TIME_LIMIT: Duration = Duration::from_secs(900);
 
 /// A program that ran to a successful end.
 pub struct Run {
@@ -23,13 +24,21 @@ pub fn run(command: &mut Command) -> Result<Run> {
     let mut log = tempfile::tempfile()?;
     command.stdout(log.try_clone()?).stderr(log.try_clone()?);
     let started = Instant::now();
-    let mut child = command.spawn().map_err(|error| format!("{command:?}: {error}"))?;
-    let process = child.id();
-    let memory = thread::spawn(move || {
-        let samples = std::iter::from_fn(|| peak_bytes(process));
-        samples.inspect(|_| thread::sleep(MEMORY_POLL)).last()
-    });
-    let status = child.wait()?;
+    let mut child = command
+        .spawn()
+        .map_err(|error| format!("{command:?}: {error}"))?;
+    let mut peak_bytes = None;
+    let status = loop {
+        if let Some(status) = child.try_wait()? {
+            break status;
+        }
+        peak_bytes = self::peak_bytes(child.id()).or(peak_bytes);
+        if started.elapsed() > TIME_LIMIT {
+            child.kill()?;
+        }
+        // Looking more often would take time from the program; less often would blur its end.
+        thread::sleep(started.elapsed() / 100);
+    };
     let seconds = started.elapsed().as_secs_f64();
 
     let mut output = String::new();
@@ -39,8 +48,11 @@ pub fn run(command: &mut Command) -> Result<Run> {
         let tail: Vec<_> = output.lines().rev().take(5).collect();
         return Err(format!("{command:?}: {status}: {tail:?}").into());
     }
-    let peak_bytes = memory.join().ok().flatten();
-    Ok(Run { seconds, peak_bytes, output })
+    Ok(Run {
+        seconds,
+        peak_bytes,
+        output,
+    })
 }
 
 /// Seconds from launching `command` until it prints a line that holds `text`.
@@ -52,7 +64,9 @@ pub fn until_printed(command: &mut Command, text: &str) -> Result<f64> {
     let seconds = started.elapsed().as_secs_f64();
     child.kill()?;
     child.wait()?;
-    Ok(found.then_some(seconds).ok_or_else(|| format!("{command:?} never printed {text:?}"))?)
+    Ok(found
+        .then_some(seconds)
+        .ok_or_else(|| format!("{command:?} never printed {text:?}"))?)
 }
 
 /// The median of `times` measurements.
@@ -63,13 +77,17 @@ pub fn median(times: usize, mut measure: impl FnMut() -> Result<f64>) -> Result<
 
 pub fn percentile(mut samples: Vec<f64>, percent: usize) -> Result<f64> {
     samples.sort_by(f64::total_cmp);
-    Ok(*samples.get(samples.len() * percent / 100).ok_or("no samples")?)
+    Ok(*samples
+        .get(samples.len() * percent / 100)
+        .ok_or("no samples")?)
 }
 
 /// The most memory that a live process has held so far.
 pub fn peak_bytes(process: u32) -> Option<f64> {
     let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-    let field = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+    let field = status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmHWM:"))?;
     let kibibytes: f64 = field.trim().strip_suffix(" kB")?.parse().ok()?;
     Some(kibibytes * 1024.0)
 }

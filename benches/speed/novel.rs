@@ -1,6 +1,7 @@
 //! One story written twice, as Lute and as ink: chapters of parts, each part with twenty
 //! lines, a three-way choice with a guard, two writes and a condition.
 
+use std::ops::Range;
 use std::path::Path;
 
 use crate::Result;
@@ -10,6 +11,9 @@ const LINES_PER_PART: usize = 20;
 const PARTS_PER_CHAPTER: usize = 25;
 /// The lines of a part before its choice. Three more answer it and two follow the condition.
 const OPENING_LINES: usize = 15;
+
+/// The text of an option that is always open, and never taken on the first way through.
+pub const OTHER_OPTION: &str = "Share the bread";
 
 const SCHEMA: &str = "\
 state:
@@ -57,7 +61,7 @@ impl Part {
     ::set{{run.gold += 1}}
     @ana: {take}
   </choice>
-  <choice id="share" text="Share the bread">
+  <choice id="share" text="{OTHER_OPTION}">
     ::set{{run.trust += 1}}
     @ben: {share}
   </choice>
@@ -81,7 +85,7 @@ impl Part {
 {opening}+ [Take the coin]
   ~ gold += 1
   Ana: {take}
-+ [Share the bread]
++ [{OTHER_OPTION}]
   ~ trust += 1
   Ben: {share}
 + {{gold > 0}} [Show the purse]
@@ -107,16 +111,41 @@ fn parts(chapter: usize) -> impl Iterator<Item = Part> {
     (first..first + PARTS_PER_CHAPTER).map(|number| Part { number })
 }
 
+/// The numbers of the lines that the first option shows: those that open a part, and then the
+/// answer, the closing line and the first of the next part.
+pub fn first_way_through(part: usize) -> (Range<usize>, [usize; 3]) {
+    let (first, next) = (part * LINES_PER_PART, (part + 1) * LINES_PER_PART);
+    (
+        first..first + OPENING_LINES,
+        [first + OPENING_LINES, next - 1, next],
+    )
+}
+
 /// Writes the story as a Lute project of about `lines` lines.
 pub fn write_lute(folder: &Path, lines: usize) -> Result<()> {
-    let ids: Vec<_> = (0..chapters(lines)).map(|n| format!("chapter{n}")).collect();
-    let order = format!("chapters: [{{ on: chapter, scenes: [{}] }}]\n", ids.join(", "));
+    write_chapters(folder, lines, "").map(drop)
+}
+
+/// The same, with a background in every chapter.
+pub fn write_staged(folder: &Path, lines: usize) -> Result<()> {
+    write_chapters(folder, lines, "## Stage\n::bg{location=\"place0\"}\n")?
+        .backgrounds(1, 1280 * 720)
+}
+
+fn write_chapters(folder: &Path, lines: usize, opening: &str) -> Result<Project> {
+    let ids: Vec<_> = (0..chapters(lines))
+        .map(|n| format!("chapter{n}"))
+        .collect();
+    let order = format!(
+        "chapters: [{{ on: chapter, scenes: [{}] }}]\n",
+        ids.join(", ")
+    );
     let project = Project::create(folder, &order, SCHEMA)?;
     for (chapter, id) in ids.iter().enumerate() {
         let body: String = parts(chapter).map(|part| part.lute()).collect();
-        project.document(id, "scene", "", &body)?;
+        project.document(id, "scene", "", &format!("{opening}{body}"))?;
     }
-    Ok(())
+    Ok(project)
 }
 
 /// The same story as the text of one ink file.

@@ -1,13 +1,15 @@
 //! Installs and runs the ink tools that we are measured against.
 
 use std::fs;
+use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use rustc_hash::FxBuildHasher;
 use serde::Deserialize;
 
-use crate::Result;
 use crate::measure::{self, Run};
+use crate::{Result, novel};
 
 const RINKLECATE: &str = "rinklecate@2.1.0";
 const INKJS: &str = "inkjs@2.4.0";
@@ -47,8 +49,9 @@ impl Played {
 }
 
 impl Peers {
-    /// Installs into `folder` whichever of the three is missing. Needs `cargo` and `npm`.
-    pub fn install(folder: &Path) -> Result<Self> {
+    /// Installs under `target` whichever of the three is missing. Needs `cargo` and `npm`.
+    pub fn install() -> Result<Self> {
+        let folder = &Path::new(env!("CARGO_TARGET_TMPDIR")).join("speed/peers");
         fs::create_dir_all(folder)?;
         for (name, text) in DRIVERS {
             fs::write(folder.join(name), text)?;
@@ -61,32 +64,61 @@ impl Peers {
             peers.cargo_install(&[RINKLECATE])?;
         }
         if !folder.join("node_modules/inkjs").exists() {
-            measure::run(peers.command("npm").args(["install", "--prefix", ".", INKJS]))?;
+            measure::run(
+                peers
+                    .command("npm")
+                    .args(["install", "--prefix", ".", INKJS]),
+            )?;
         }
         Ok(peers)
     }
 
-    /// Seconds that rinklecate takes to compile `ink`.
-    pub fn rinklecate(&self, ink: &Path) -> Result<f64> {
+    /// Seconds that rinklecate takes to compile the novel of that many lines.
+    pub fn rinklecate(&self, lines: usize) -> Result<f64> {
         let mut command = self.command(self.program("rinklecate"));
-        command.arg("-o").arg(ink.with_extension("rinklecate.json")).arg(ink);
-        Ok(measure::run(&mut command)?.seconds)
+        Ok(measure::run(
+            command
+                .args(["-o", "rinklecate.json"])
+                .arg(self.ink(lines)?),
+        )?
+        .seconds)
     }
 
-    /// Compiles `ink` with inkjs, whose output bladeink plays fastest.
-    pub fn compile(&self, ink: &Path) -> Result<PathBuf> {
-        let json = ink.with_extension("json");
-        measure::run(self.node("compile").arg(ink).arg(&json))?;
-        Ok(json)
-    }
-
-    pub fn bladeink(&self, json: &Path) -> Result<Played> {
+    pub fn bladeink(&self, lines: usize) -> Result<Played> {
         let mut command = self.command(self.program("play-bladeink"));
-        Played::from_run(&measure::run(command.arg(json).arg(PLAY_SECONDS))?)
+        Played::from_run(&measure::run(
+            command.arg(self.compiled(lines)?).arg(PLAY_SECONDS),
+        )?)
     }
 
-    pub fn inkjs(&self, json: &Path) -> Result<Played> {
-        Played::from_run(&measure::run(self.node("play").arg(json).arg(PLAY_SECONDS))?)
+    pub fn inkjs(&self, lines: usize) -> Result<Played> {
+        Played::from_run(&measure::run(
+            self.node("play")
+                .arg(self.compiled(lines)?)
+                .arg(PLAY_SECONDS),
+        )?)
+    }
+
+    /// The novel's ink file. It is named by its text, so that its compiled form can be kept.
+    fn ink(&self, lines: usize) -> Result<PathBuf> {
+        let text = novel::ink(lines);
+        let file = self
+            .0
+            .join(format!("novel-{:x}.ink", FxBuildHasher.hash_one(&text)));
+        if !file.exists() {
+            fs::write(&file, text)?;
+        }
+        Ok(file)
+    }
+
+    /// The novel as inkjs compiles it, which bladeink plays fastest.
+    fn compiled(&self, lines: usize) -> Result<PathBuf> {
+        let ink = self.ink(lines)?;
+        let json = ink.with_extension("json");
+        if !json.exists() {
+            measure::run(self.node("compile").arg(ink).arg(&json))?;
+        }
+        Ok(json)
     }
 
     fn cargo_install(&self, what: &[&str]) -> Result<()> {
@@ -111,6 +143,9 @@ impl Peers {
     }
 
     fn program(&self, name: &str) -> PathBuf {
-        self.0.join("bin").join(name).with_extension(std::env::consts::EXE_EXTENSION)
+        self.0
+            .join("bin")
+            .join(name)
+            .with_extension(std::env::consts::EXE_EXTENSION)
     }
 }

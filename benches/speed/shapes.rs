@@ -7,53 +7,51 @@ use crate::project::{Project, prose};
 
 /// A kind of story, at any size.
 pub struct Shape {
-    /// What its size counts.
+    /// Its folder's name.
+    pub id: &'static str,
     pub name: &'static str,
-    /// The larger of the two sizes measured; the smaller is a tenth of it.
-    pub size: usize,
+    size: usize,
     /// Writes the project.
     pub write: fn(&Path, usize) -> Result<()>,
-    /// The occasion to raise, and its target, that plays the story.
-    pub raise: (&'static str, Option<&'static str>),
-    /// Whether the occasion is raised once for each unit of size, or once in all.
-    pub raised_for_each: bool,
+}
+
+impl Shape {
+    /// A tenth of the size that its name gives, and that size.
+    pub fn sizes(&self) -> [usize; 2] {
+        [self.size / 10, self.size]
+    }
 }
 
 pub const SHAPES: [Shape; 5] = [
     Shape {
-        name: "scenes on one occasion",
+        id: "scenes",
+        name: "5,000 scenes on one occasion",
         size: 5_000,
         write: scenes,
-        raise: ("start", None),
-        raised_for_each: true,
     },
     Shape {
-        name: "choices in one scene",
+        id: "choices",
+        name: "5,000 choices in one scene",
         size: 5_000,
         write: choices,
-        raise: ("start", None),
-        raised_for_each: false,
     },
     Shape {
-        name: "quests",
+        id: "quests",
+        name: "500 quests",
         size: 500,
         write: quests,
-        raise: ("start", None),
-        raised_for_each: true,
     },
     Shape {
-        name: "facts under recursive rules",
+        id: "facts",
+        name: "20,000 facts under recursive rules",
         size: 20_000,
         write: facts,
-        raise: ("start", None),
-        raised_for_each: false,
     },
     Shape {
-        name: "targets in the idle menu",
+        id: "targets",
+        name: "1,000 targets in the idle menu",
         size: 1_000,
         write: targets,
-        raise: ("visit", Some("place.p0")),
-        raised_for_each: false,
     },
 ];
 
@@ -75,7 +73,7 @@ fn scenes(folder: &Path, count: usize) -> Result<()> {
     })
 }
 
-fn choices(folder: &Path, count: usize) -> Result<()> {
+pub fn choices(folder: &Path, count: usize) -> Result<()> {
     let branch = |n| {
         let line = line(n);
         format!(
@@ -134,4 +132,23 @@ fn targets(folder: &Path, count: usize) -> Result<()> {
         format!("<beat id=\"p{n}\" on=\"visit\" target=\"place.p{n}\">\n{line}</beat>\n")
     };
     Project::create(folder, "", COUNTER)?.document("places", "lore", "", &each(count, visit))
+}
+
+/// Lines with no choice between them.
+pub fn monologue(folder: &Path, count: usize) -> Result<()> {
+    let body = format!("## Monologue\n{}", each(count, line));
+    Project::create(folder, "", COUNTER)?.document("monologue", "scene", "on: start\n", &body)
+}
+
+/// A new background of that many pixels for each line.
+pub fn slide_show(folder: &Path, count: usize, pixels: usize) -> Result<()> {
+    let project = Project::create(folder, "", COUNTER)?;
+    let slide = |n| format!("::bg{{location=\"place{n}\" wait=\"false\"}}\n{}", line(n));
+    project.document(
+        "slides",
+        "scene",
+        "on: start\n",
+        &format!("## Slides\n{}", each(count, slide)),
+    )?;
+    project.backgrounds(count, pixels)
 }

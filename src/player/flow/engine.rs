@@ -1,83 +1,85 @@
-//! What a story expects a game to supply: state, facts, world events, open targets and the
-//! acceptance of quests. The reader supplies them by hand.
+//! "Act as the game…": what a story expects a game to supply. The reader supplies it by hand:
+//! state, facts, world events, open targets, and the showing of entries that answer no occasion.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use super::occasions::{self, Occasion};
 use super::offer::{Effect, Offer, OfferKind, Purpose, TARGET_FIELD};
-use super::prospect::{Prospect, Rarity};
 use super::roles::Role;
 use super::survey::Survey;
-use crate::bundle::{Bundle, FieldType, ProjectIndex, Quest, Relation, StateEntry, Text};
+use crate::bundle::{Bundle, Entry, FieldType, ProjectIndex, Relation, StateEntry, Text};
 use crate::player::form::{Field, FieldKind, Form};
 use crate::player::{humanise, in_words};
-use crate::runtime::{Input, QuestStatus, Runtime, State, Writes};
+use crate::runtime::{Input, Runtime, State, Verdict};
 
 /// The tiers whose paths an engine may write.
 const WRITABLE_TIERS: [&str; 4] = ["run.", "user.", "app.", "season."];
 
-/// A quest that the player takes up outside the story, as from a notice board.
 #[derive(Debug)]
-pub(super) struct Errand {
-    quest: Text,
-    /// The quest that must be active first.
-    parent: Option<Text>,
-    offer: Offer,
+pub(super) struct Engine {
+    /// The offers that can change how the story goes.
+    inputs: Vec<Offer>,
+    /// The entries that a game would look up, each with the offer to show it.
+    entries: Vec<(Text, Offer)>,
 }
 
-impl Errand {
-    pub(super) fn prospect(&self, runtime: &Runtime, state: &State) -> Option<Prospect> {
-        let is = |quest: &Text, status| runtime.quest_status(state, quest) == Some(status);
-        let open = is(&self.quest, QuestStatus::Unset)
-            && self
-                .parent
+impl Engine {
+    pub(super) fn of(bundle: &Bundle, survey: &Survey, occasions: &[Occasion]) -> Self {
+        let entry = |entry: &&Entry| {
+            let title = entry
+                .title
                 .as_ref()
-                .is_none_or(|parent| is(parent, QuestStatus::Active));
-        // Never pressed on the reader, and no reason to keep them from ending the story.
-        open.then(|| Prospect {
-            offer: self.offer.clone(),
-            rarity: Rarity::Repeatable,
-        })
+                .map_or_else(|| humanise(&entry.id), ToString::to_string);
+            let effect = Effect::send(Input::PresentScene {
+                scene: entry.id.clone(),
+            });
+            (
+                entry.id.clone(),
+                Offer::new(&title, OfferKind::Engine, effect),
+            )
+        };
+        Self {
+            inputs: inputs(bundle, survey, occasions),
+            entries: survey.loose_entries.iter().map(entry).collect(),
+        }
+    }
+
+    pub(super) fn is_needed(&self) -> bool {
+        self.steers() || !self.entries.is_empty()
+    }
+
+    /// Whether the reader may want to act before the story goes on.
+    pub(super) fn steers(&self) -> bool {
+        !self.inputs.is_empty()
+    }
+
+    pub(super) fn offer(&self, runtime: &Runtime, state: &State) -> Option<Offer> {
+        let menu = |label, offers: Arc<[Offer]>| {
+            (!offers.is_empty()).then(|| Offer::new(label, OfferKind::Engine, Effect::Menu(offers)))
+        };
+        let is_open = |id: &Text| {
+            runtime
+                .eligibility(state, id, None)
+                .is_some_and(|entry| entry.verdict == Verdict::Eligible)
+        };
+        let entries = self
+            .entries
+            .iter()
+            .filter(|(id, _)| is_open(id))
+            .map(|(_, offer)| offer.clone());
+        menu(
+            "Act as the game…",
+            self.inputs
+                .iter()
+                .cloned()
+                .chain(menu("Show an entry…", entries.collect()))
+                .collect(),
+        )
     }
 }
 
-pub(super) fn errands(survey: &Survey) -> Vec<Errand> {
-    let children = survey.quests.iter().flat_map(|parent| {
-        parent
-            .objectives
-            .iter()
-            .filter_map(|objective| Some((objective.quest.as_ref()?, &parent.id)))
-    });
-    let parents: BTreeMap<_, _> = children.collect();
-    let errand = |quest: &&Quest| {
-        let title = quest
-            .title
-            .as_ref()
-            .map_or_else(|| humanise(&quest.id), ToString::to_string);
-        let writes = Writes {
-            accept: vec![quest.id.clone()],
-            ..Writes::default()
-        };
-        Errand {
-            quest: quest.id.clone(),
-            parent: parents.get(&quest.id).copied().cloned(),
-            offer: Offer::new(
-                &format!("Accept: {title}"),
-                OfferKind::Quest,
-                Effect::send(Input::HostWrite { writes }),
-            ),
-        }
-    };
-    survey
-        .quests
-        .iter()
-        .filter(|quest| quest.accept.is_some())
-        .map(errand)
-        .collect()
-}
-
-/// "Act as the game…", unless the story needs nothing from one.
-pub(super) fn offer(bundle: &Bundle, survey: &Survey, occasions: &[Occasion]) -> Option<Offer> {
+fn inputs(bundle: &Bundle, survey: &Survey, occasions: &[Occasion]) -> Vec<Offer> {
     let index = &bundle.index;
     let relations = index.relations.iter().filter(|relation| {
         !relation.derive && is_supplied(survey, &relation.name, relation.reserved)
@@ -90,13 +92,7 @@ pub(super) fn offer(bundle: &Bundle, survey: &Survey, occasions: &[Occasion]) ->
             .iter()
             .filter_map(|occasion| open_target(index, occasion)),
     );
-    (!offers.is_empty()).then(|| {
-        Offer::new(
-            "Act as the game…",
-            OfferKind::Engine,
-            Effect::Menu(offers.into()),
-        )
-    })
+    offers
 }
 
 /// A story may leave off `owner: engine`; what steers it and is never written is the engine's too.

@@ -1,12 +1,11 @@
 //! The derived flow at an idle: gathers what can be done, and asks only if there is a choice.
 
-use std::sync::Arc;
-
 use super::Flow;
 use super::occasions::Occasion;
 use super::offer::{Effect, Idle, Offer, OfferKind};
 use super::prospect::{Prospect, Rarity};
 use super::roles::Role;
+use crate::bundle::Text;
 use crate::player::humanise;
 use crate::runtime::{Input, Runtime, State};
 
@@ -46,27 +45,27 @@ impl<'a> Moment<'a> {
         }
         let mut prospects = self.prospects();
         prospects.extend(self.passing_time());
-        match (&prospects[..], &self.flow.engine) {
-            ([], None) => Idle::End,
-            ([only], None)
-                if only.rarity == Rarity::OneTime
-                    && let Some(inputs) = only.inputs() =>
-            {
-                Idle::Unasked(inputs)
-            }
-            (_, engine) => {
-                let spent = prospects
-                    .iter()
-                    .all(|prospect| prospect.rarity == Rarity::Repeatable);
-                let offers = prospects.into_iter().map(|prospect| prospect.offer);
-                Idle::Menu(
-                    offers
-                        .chain(spent.then(Offer::end))
-                        .chain(engine.clone())
-                        .collect(),
-                )
-            }
+        if let [only] = &prospects[..]
+            && only.rarity == Rarity::OneTime
+            && !self.flow.engine.steers()
+            && let Some(inputs) = only.inputs()
+        {
+            return Idle::Unasked(inputs);
         }
+        let engine = self.flow.engine.offer(self.runtime, self.state);
+        if prospects.is_empty() && engine.is_none() {
+            return Idle::End;
+        }
+        let is_spent = prospects
+            .iter()
+            .all(|prospect| prospect.rarity == Rarity::Repeatable);
+        let offers = prospects.into_iter().map(|prospect| prospect.offer);
+        Idle::Menu(
+            offers
+                .chain(is_spent.then(Offer::end))
+                .chain(engine)
+                .collect(),
+        )
     }
 
     /// Once the run is over, only an unread beat of an occasion outside it delays the end.
@@ -92,30 +91,6 @@ impl<'a> Moment<'a> {
         )
     }
 
-    /// The title's occasion, then those that start a run, or else the first chapter.
-    pub(super) fn opening(self) -> Vec<Input> {
-        let raise = |role| {
-            self.occasions(role)
-                .find_map(|occasion| occasion.plain_raise(self.runtime, self.state))
-        };
-        let steps = match (raise(Role::RunStart), raise(Role::Start)) {
-            (None, None) => [raise(Role::Title), None, self.first_chapter()],
-            (run, start) => [raise(Role::Title), run, start],
-        };
-        steps
-            .iter()
-            .flatten()
-            .flat_map(|inputs| inputs.iter().cloned())
-            .collect()
-    }
-
-    fn first_chapter(self) -> Option<Arc<[Input]>> {
-        self.prospects()
-            .first()
-            .filter(|first| first.offer.kind == OfferKind::Continue)?
-            .inputs()
-    }
-
     /// The occasion that the last input raised.
     pub(super) fn last_raised(self) -> Option<&'a str> {
         match self.last? {
@@ -132,7 +107,7 @@ impl<'a> Moment<'a> {
     }
 
     /// All that the story itself offers, with the next chapter first.
-    fn prospects(self) -> Vec<Prospect> {
+    pub(super) fn prospects(self) -> Vec<Prospect> {
         let mut prospects = Vec::new();
         let mut chapter = None;
         for occasion in self
@@ -221,7 +196,7 @@ impl<'a> Moment<'a> {
     }
 
     fn has_closed(self, occasion: &Occasion) -> bool {
-        let played = |beat: &crate::bundle::Text| {
+        let played = |beat: &Text| {
             self.runtime
                 .progress(self.state, beat)
                 .is_some_and(|progress| progress.this_run)

@@ -6,13 +6,16 @@
 
 mod bound;
 mod engine;
+mod errands;
 mod menu;
 mod occasions;
 mod offer;
+mod opening;
 mod prospect;
 mod roles;
 mod scenes;
 pub(crate) mod survey;
+mod targets;
 mod time;
 mod unasked;
 
@@ -23,6 +26,8 @@ use super::bindings::Bindings;
 use crate::bundle::{Bundle, Text, Tier};
 use crate::runtime::{Await, Input, Runtime, State};
 use bound::Bound;
+use engine::Engine;
+use errands::Errand;
 use menu::Moment;
 use occasions::Occasion;
 use scenes::LooseScenes;
@@ -35,9 +40,8 @@ pub struct Flow {
     occasions: Vec<Occasion>,
     scenes: LooseScenes,
     time: Option<Time>,
-    errands: Vec<engine::Errand>,
-    /// "Act as the game…", if the story reads anything that only an engine supplies.
-    engine: Option<Offer>,
+    errands: Vec<Errand>,
+    engine: Engine,
     /// Whether there are so many targets that each occasion gets a menu of its own.
     crowded: bool,
     has_runs: bool,
@@ -55,8 +59,8 @@ impl Flow {
         Self {
             scenes: LooseScenes::of(bundle),
             time: Time::of(bundle, &survey),
-            errands: engine::errands(&survey),
-            engine: engine::offer(bundle, &survey, &occasions),
+            errands: errands::of(&survey),
+            engine: Engine::of(bundle, &survey, &occasions),
             crowded: menu::is_crowded(&occasions),
             has_runs: new_game.is_some() || remembers_runs(bundle, &survey),
             new_game: new_game.map(|raise| {
@@ -110,7 +114,7 @@ impl Flow {
 
     /// Whether the story reads anything that only a game engine supplies.
     pub fn needs_a_game(&self) -> bool {
-        self.engine.is_some()
+        self.engine.is_needed()
     }
 
     /// Whether an occasion such as `runEnd` has closed this run.

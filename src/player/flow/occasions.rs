@@ -3,17 +3,16 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::offer::{Effect, Offer, OfferKind, Purpose};
 use super::roles::{Role, Usage};
 use super::scenes::visited_in;
 use super::survey::Survey;
-use crate::bundle::{Bundle, EntityKind, OccasionTarget, ProjectIndex, Select, Text};
+use super::targets::{entity_kind, open_prefix, target_label, targets};
+use crate::bundle::{Bundle, ProjectIndex, Select, Text};
 use crate::player::form::{Field, FieldKind, Form};
 use crate::player::humanise;
-use crate::player::words::capitalise;
 use crate::runtime::{Input, Pick, Raising, Runtime, State};
 
 /// An occasion, with the raises of it that could do something.
@@ -29,6 +28,8 @@ pub(super) struct Occasion {
     /// What its targets start with, if it also answers for targets that the story never names.
     pub(super) open_prefix: Option<Text>,
     pub(super) outside_run: bool,
+    /// Whether it could be the start of a story that names none.
+    pub(super) may_open: bool,
 }
 
 /// An occasion raised for one target, or for none.
@@ -98,6 +99,7 @@ pub(super) fn of(bundle: &Bundle, survey: &Survey) -> Vec<Occasion> {
                 .map(|beat| beat.id.clone())
                 .collect(),
             open_prefix: open_prefix(index, usage),
+            may_open: usage.may_open(),
             outside_run: index.outside_run.iter().any(|name| name == usage.name),
         }
     };
@@ -164,74 +166,6 @@ fn raises(index: &ProjectIndex, survey: &Survey, usage: &Usage) -> Vec<Raise> {
         }
     };
     targets(usage, kind).into_iter().map(raise).collect()
-}
-
-/// The targets worth raising an occasion for. `None` is the raise without one.
-fn targets(usage: &Usage, kind: Option<&EntityKind>) -> Vec<Option<Text>> {
-    let named = named_targets(usage);
-    let for_any = named.contains(&None);
-    match usage.declared.map(|declared| &declared.target) {
-        None => named.into_iter().collect(),
-        Some(OccasionTarget::Any(false)) => vec![None],
-        Some(OccasionTarget::Domain {
-            prefix, members, ..
-        }) if let Some(members) = members
-            .as_ref()
-            .or(kind.and_then(|kind| kind.members.as_ref())) =>
-        {
-            let all = members
-                .iter()
-                .map(|member| Some(format!("{prefix}.{member}").into()));
-            all.filter(|target| for_any || named.contains(target))
-                .collect()
-        }
-        Some(_) => named.into_iter().filter(Option::is_some).collect(),
-    }
-}
-
-/// The targets that beats and listeners name, with `None` for one that takes any.
-fn named_targets(usage: &Usage) -> IndexSet<Option<Text>> {
-    let mut named = IndexSet::new();
-    for beat in &usage.beats {
-        match &beat.target_kind {
-            Some(kind) => named.extend(
-                kind.members
-                    .iter()
-                    .map(|member| Some(format!("{}.{member}", kind.prefix).into())),
-            ),
-            None => named.extend([beat.target.clone()]),
-        }
-    }
-    named.extend(usage.listeners.iter().map(|target| target.map(Text::from)));
-    named
-}
-
-fn entity_kind<'a>(index: &'a ProjectIndex, usage: &Usage) -> Option<&'a EntityKind> {
-    let OccasionTarget::Domain { entity, .. } = &usage.declared?.target else {
-        return None;
-    };
-    index.entities.iter().find(|kind| kind.name == *entity)
-}
-
-fn open_prefix(index: &ProjectIndex, usage: &Usage) -> Option<Text> {
-    let prefix = match &usage.declared?.target {
-        OccasionTarget::Any(true) => Text::default(),
-        OccasionTarget::Domain {
-            prefix,
-            members: None,
-            ..
-        } if entity_kind(index, usage)?.open => format!("{prefix}.").into(),
-        _ => return None,
-    };
-    named_targets(usage).contains(&None).then_some(prefix)
-}
-
-fn target_label(index: &ProjectIndex, kind: Option<&EntityKind>, target: &str) -> String {
-    let member = target.split_once('.').map_or(target, |(_, member)| member);
-    let label = kind
-        .and_then(|kind| kind.labels.get(member))
-        .or_else(|| index.cast.get(member));
-    label.map_or_else(|| humanise(member), |label| capitalise(label))
 }
 
 /// A bundle does not keep the manifest's `chapters:`, only the `after` chain that they became.

@@ -7,6 +7,7 @@ use crate::player::in_words;
 
 /// What a whole playthrough is called in names such as `runStart` and `gameEnd`.
 const WHOLE_RUN: [&str; 3] = ["run", "game", "story"];
+const BEGINNINGS: [&str; 5] = ["start", "begin", "opening", "intro", "prologue"];
 
 /// Who raises an occasion, and when.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -66,6 +67,22 @@ impl Usage<'_> {
         (self.is_plain() && plays_once && !is_calendar && !self.beats.is_empty()).then_some(noun)
     }
 
+    /// Whether it is named like `caseOpen` or `voyageStart`, and all that answers it plays once,
+    /// whatever the state.
+    pub(super) fn may_open(&self) -> bool {
+        let name = in_words(self.name);
+        let is_named_so = name
+            .rsplit(' ')
+            .next()
+            .is_some_and(|word| word == "open" || BEGINNINGS.contains(&word));
+        is_named_so
+            && self.is_plain()
+            && self
+                .beats
+                .iter()
+                .all(|beat| is_one_time(beat) && beat.when.is_none())
+    }
+
     /// `run_names` are the story's own words for a run.
     pub(super) fn role(&self, index: &ProjectIndex, survey: &Survey, run_names: &[String]) -> Role {
         let by_clock = index
@@ -84,7 +101,7 @@ impl Usage<'_> {
         let is_own = |noun: &str| run_names.iter().any(|own| own == noun);
         match in_words(self.name).split(' ').collect::<Vec<_>>()[..] {
             ["title"] | ["title", "screen"] => Role::Title,
-            ["start" | "begin" | "opening" | "intro" | "prologue"] => Role::Start,
+            [word] if BEGINNINGS.contains(&word) => Role::Start,
             ["new", noun] | [noun, "start"] if WHOLE_RUN.contains(&noun) => Role::RunStart,
             ["new", noun] if is_own(noun) => Role::Start,
             [noun, "end" | "over"] if WHOLE_RUN.contains(&noun) || is_own(noun) => Role::RunEnd,

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use crate::bundle::{
-    Bundle, Cel, CommandKind, Expr, Fact, Handler, Placeholder, PlaceholderValue, Premise, Quest,
-    Raise, Reward,
+    Bundle, Cel, CommandKind, Entry, Expr, Fact, Handler, Placeholder, PlaceholderValue, Premise,
+    Quest, Raise, Reward,
 };
 
 /// State paths and relations, by name. A `per:` family stands for all its members.
@@ -48,6 +48,8 @@ pub(super) struct Survey<'a> {
     /// The occasions that a directive or a reward raises.
     pub(super) raised: FxHashSet<&'a str>,
     pub(super) quests: Vec<&'a Quest>,
+    /// The entries that answer no occasion.
+    pub(super) loose_entries: Vec<&'a Entry>,
     /// Each handler, with its quest.
     pub(super) handlers: Vec<(&'a Quest, &'a Handler)>,
 }
@@ -110,6 +112,7 @@ impl<'a> Survey<'a> {
                 self.quests.push(quest);
                 rewards(quest).for_each(|reward| self.reward(reward));
             }
+            CommandKind::Entry(entry) if entry.on.is_none() => self.loose_entries.push(entry),
             CommandKind::On(handler) => self
                 .handlers
                 .extend(self.quests.last().map(|quest| (*quest, &**handler))),
