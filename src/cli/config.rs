@@ -66,6 +66,12 @@ pub fn folder() -> Option<PathBuf> {
 
 /// The folder of saves and settings: `chosen`, or else the system's place for them.
 pub fn data_folder(chosen: Option<&Path>) -> Outcome<PathBuf> {
+    if let Some(file) = chosen.filter(|path| path.exists() && !path.is_dir()) {
+        return Err(Failure::input(format_args!(
+            "--data-dir {}: not a folder",
+            file.display()
+        )));
+    }
     let usual = || dirs::data_dir().map(|folder| folder.join(PROGRAM));
     let folder = chosen.map(Path::to_owned).or_else(usual);
     folder.ok_or_else(|| {

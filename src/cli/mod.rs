@@ -15,10 +15,12 @@ mod smoke;
 mod story;
 mod test;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::intake::did_you_mean;
 use failure::{Failure, Outcome};
 
 const ABOUT: &str = "Play and test Lute branching stories in a terminal.\n\
@@ -41,6 +43,9 @@ struct Cli {
     command: Option<Command>,
     #[command(flatten)]
     play: play::Args,
+    /// Words after the story, which are a slip. Left to clap, they are blamed on a subcommand.
+    #[arg(hide = true)]
+    surplus: Vec<OsString>,
 }
 
 /// The help of each command is the documentation of its `Args`.
@@ -59,7 +64,8 @@ enum Command {
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let outcome = match cli.command {
-        None => play::run(cli.play),
+        None if cli.surplus.is_empty() => play::run(cli.play),
+        None => Err(surplus_words()),
         Some(Command::Test(args)) => test::run(args),
         Some(Command::Smoke(args)) => smoke::run(args),
         Some(Command::Events(args)) => events::run(args),
@@ -69,4 +75,18 @@ pub fn main() -> ExitCode {
         Some(Command::Man(args)) => manual::man(&args),
     };
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+/// Explains a command line that has several words and no command.
+fn surplus_words() -> Failure {
+    let first = std::env::args_os().nth(1).unwrap_or_default();
+    let definition = Cli::command();
+    let hint = did_you_mean(
+        &first.to_string_lossy(),
+        definition.get_subcommands().map(clap::Command::get_name),
+    );
+    Failure::input(format_args!(
+        "expected one story, or a command first{hint}\n\
+         To play, run `lute-tui STORY`, with quotes around a path that has spaces. `lute-tui --help` lists the commands."
+    ))
 }

@@ -1,6 +1,6 @@
 //! What the reader is being asked, as lines to print and as a judge of answers.
 
-use super::reports;
+use super::{reports, typed};
 use crate::player::{
     Action, ChoiceView, Menu, Question, SavesPurpose, SavesScreen, Screen, Setting, SettingRow,
     Slot, TimeLimit,
@@ -258,10 +258,9 @@ impl Prompt {
             &whole[..]
         } {
             [only] => Ok(*only),
-            [] => Err(
-                "Type an option's number or the start of its text, or help for commands."
-                    .to_owned(),
-            ),
+            [] => Err(typed::suggestion(answer).unwrap_or_else(|| {
+                "Type an option's number or the start of its text, or help for commands.".to_owned()
+            })),
             several => {
                 let numbers: Vec<_> = several
                     .iter()

@@ -59,9 +59,14 @@ impl Reader {
         }
     }
 
-    /// Stops the speech, and forgets the lines that wait to be spoken.
-    pub fn hush(&self) {
-        self.shared.console().output.hush();
+    /// Stops the speech and forgets the lines that wait to be spoken, as after Ctrl-C.
+    pub fn interrupt(&self) {
+        let mut console = self.shared.console();
+        console.output.hush();
+        if console.is_typed {
+            // The terminal has echoed the key, and the shell's prompt would follow it.
+            console.output.printer.print("");
+        }
     }
 
     async fn converse(&mut self, player: &Player) -> Departure {

@@ -2,25 +2,33 @@
 
 use crate::player::{ActorView, Captions, Settings, StageChange, StageCue, StageView, Verbosity};
 
-/// The sentence for a change to the stage, if the reader wants it.
-pub fn change(cue: &StageCue, settings: &Settings) -> Option<String> {
-    let (heading, detail) = match cue.change {
+/// The sentence for a cue that turns the stage from `before` into `now`, if the reader wants it.
+pub fn change(
+    cue: &StageCue,
+    before: &StageView,
+    now: &StageView,
+    settings: &Settings,
+) -> Option<String> {
+    let description = cue.description.clone();
+    match (&cue.change, settings.verbosity) {
         // Without its heading, a place's name would pass for narration.
-        StageChange::Background => ("Place: ", Verbosity::Brief),
-        StageChange::ActorEnters(_)
-        | StageChange::ActorLeaves(_)
-        | StageChange::Cg
-        | StageChange::Video
-        | StageChange::Sequence(_) => ("", Verbosity::Normal),
-        StageChange::ActorChanges(_) | StageChange::Camera { .. } | StageChange::Vfx => {
-            ("", Verbosity::Full)
+        (StageChange::Background, _) => description.map(|place| format!("Place: {place}")),
+        (_, Verbosity::Brief) => None,
+        (
+            StageChange::ActorChanges(_) | StageChange::Camera { .. } | StageChange::Vfx,
+            Verbosity::Normal,
+        ) => None,
+        (StageChange::ActorEnters(id), Verbosity::Full) => {
+            actor(now, id).map(|actor| format!("{} enters.", actor.describe()))
         }
-    };
-    let description = cue
-        .description
-        .as_ref()
-        .filter(|_| settings.verbosity >= detail)?;
-    Some(format!("{heading}{description}"))
+        // The expression that comes with a line has no description of its own.
+        (StageChange::ActorChanges(id), Verbosity::Full) if description.is_none() => {
+            let (was, is) = (actor(before, id)?, actor(now, id)?);
+            let emotion = is.emotion.as_ref().filter(|_| is.emotion != was.emotion)?;
+            Some(format!("{} ({emotion}).", is.name))
+        }
+        _ => description,
+    }
 }
 
 /// What is new on the stage, for a reader who came to it by a skip or a jump.
@@ -57,4 +65,8 @@ fn wanted_part(stage: &StageView, settings: &Settings) -> StageView {
             ..stage.clone()
         },
     }
+}
+
+fn actor<'a>(stage: &'a StageView, id: &str) -> Option<&'a ActorView> {
+    stage.actors.iter().find(|actor| actor.character == id)
 }

@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 
 use super::prompt::{Kind, Prompt};
-use crate::intake::did_you_mean;
+use crate::intake::closest;
 use crate::player::{Action, Command, Setting, Slot};
 
 /// Help for the commands that the full screen has within its screens.
@@ -102,11 +102,18 @@ pub fn command(
 
 /// Says that `line` is no command.
 pub fn unknown(line: &str) -> String {
-    let names = Command::ALL.iter().map(|command| command.info().name);
-    match did_you_mean(first_word(line).0, names) {
-        hint if hint.is_empty() => "That is not a command. Type help for the list.".to_owned(),
-        hint => format!("That is not a command{}", hint.replace('`', "")),
-    }
+    let advice = suggestion(line).unwrap_or_else(|| "Type help for the list.".to_owned());
+    format!("That is not a command. {advice}")
+}
+
+/// Asks whether `line` is a slip of a command's name.
+pub fn suggestion(line: &str) -> Option<String> {
+    let (word, _) = first_word(line);
+    let offered = Command::ALL
+        .iter()
+        .filter(|&&command| is_offered(command, false));
+    let name = closest(word, offered.map(|command| command.info().name))?;
+    (!name.eq_ignore_ascii_case(word)).then(|| format!("Did you mean {name}?"))
 }
 
 /// Whether the argument is a slot, a number or a setting, and so cannot be prose.

@@ -173,6 +173,25 @@ fn the_player_keeps_the_place_and_leaves_when_its_terminal_closes() {
 }
 
 #[test]
+fn a_signal_keeps_the_place_while_nobody_reads_the_output() {
+    let home = ferry();
+    let mut player = Running::start(&home);
+    // Far more than a pipe holds.
+    player.answer(
+        &format!("set pace line|1|{}", "|help".repeat(2000)),
+        "One coin",
+    );
+    let pid = Pid::from_child(&player.child);
+    kill_process(pid, Signal::TERM).unwrap();
+    assert!(player.child.wait().unwrap().success());
+    assert!(
+        play(&home, FERRY, "continue")
+            .stdout
+            .ends_with("One coin, or you row.\n")
+    );
+}
+
+#[test]
 fn a_full_disk_is_reported_and_earlier_saves_stay_whole() {
     let home = ferry();
     play(&home, FERRY, "1|quicksave");

@@ -50,6 +50,9 @@ fn bad_usage_exits_with_two() {
     let home = ferry();
     for (arguments, cause) in [
         ("--plane", "--plain"),
+        ("tset ferry", "did you mean `test`?"),
+        ("play ferry", "run `lute-tui STORY`"),
+        ("ferry --data-dir ferry/crossing.lute", "not a folder"),
         ("ferry --locale de", "en, fr"),
         ("ferry --theme nope", "default"),
     ] {

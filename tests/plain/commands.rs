@@ -149,3 +149,31 @@ fn title_asks_first_and_quit_reads_no_further() {
     );
     assert!(!transcript.contains("> help"));
 }
+
+#[test]
+fn skip_at_a_question_skips_what_follows_the_answer() {
+    let transcript = play("1|4|back|skip|4");
+    assert!(
+        reply_to(&transcript, "4")
+            .starts_with("Skipped 2 lines.\nLast line: Radio (voice-over): Barge"),
+        "{transcript}"
+    );
+}
+
+#[test]
+fn leaving_a_menu_for_a_line_says_how_to_go_on() {
+    assert_eq!(
+        reply_to(&play("set pace line|1|menu|cancel"), "cancel"),
+        "Press Enter to go on."
+    );
+}
+
+#[test]
+fn a_command_that_cannot_work_now_says_so() {
+    let transcript = play("save 1|back|1|save auto|voice|hlep");
+    assert!(reply_to(&transcript, "save 1").starts_with("The command save does nothing here."));
+    assert!(reply_to(&transcript, "back").starts_with("There is nothing to go back to."));
+    assert!(reply_to(&transcript, "save auto").contains("Save in quick, or a number"));
+    assert!(reply_to(&transcript, "voice").starts_with("There is no recorded voice here."));
+    assert!(reply_to(&transcript, "hlep").starts_with("Did you mean help?"));
+}

@@ -3,6 +3,8 @@
 
 mod commands;
 mod forms;
+mod manual;
+mod monkey;
 #[cfg(unix)]
 mod parity;
 #[path = "../support/pty.rs"]

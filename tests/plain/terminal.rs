@@ -61,7 +61,7 @@ fn a_person_gets_one_line_for_each_enter() {
     let mut terminal = start(&home, &["--plain"], &[]);
     terminal.wait_for(TITLE_HINT);
     terminal.send("1\nhistroy\n");
-    terminal.wait_for("did you mean history?");
+    terminal.wait_for("Did you mean history?");
     assert!(terminal.text().contains("still tied up") && !terminal.text().contains("One coin"));
     terminal.send("\n");
     terminal.wait_for("Ida: One coin, or you row.");

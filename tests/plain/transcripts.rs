@@ -14,7 +14,7 @@ fn a_whole_story_reads_as_plain_lines() {
 
 #[test]
 fn the_same_input_gives_the_same_transcript() {
-    let answers = "1|save 1|look|3|back|load 1|journal|1|history|3";
+    let answers = "1|save 1|look|3|back|saves|load 1|journal|1|history|3";
     let first = play(answers);
     for _ in 0..5 {
         assert_eq!(play(answers), first);
@@ -64,10 +64,11 @@ fn verbosity_sets_how_much_is_described() {
     let brief = play("set verbosity brief|1|4|1");
     assert_in_order(&brief, &["Jetty", "Cross the river"]);
     assert!(!brief.contains("enters") && !brief.to_lowercase().contains("horn"));
-    assert!(
-        play("set verbosity full|1|4|1").lines().count()
-            > play("set verbosity normal|1|4|1").lines().count()
+    assert_in_order(
+        &play("set verbosity full|1|4"),
+        &["Ida (calm) enters.\nIda: One coin", "Ida (cross)."],
     );
+    assert!(!play("1|4").contains("cross)"));
 }
 
 #[test]
@@ -117,4 +118,30 @@ fn a_closed_pipe_ends_the_player_quietly() {
     wait_until("the player ends", || player.try_wait().unwrap().is_some());
     let output = player.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+}
+
+#[test]
+fn a_jump_says_only_what_is_different_there() {
+    let transcript = play("1|save 1|4|back|4|1|load 1");
+    assert!(reply_to(&transcript, "back").starts_with("Last line: You (thinking)"));
+    assert!(
+        reply_to(&transcript, "load 1").starts_with("Loaded: Slot 1.\nPresent: Ida.\nLast line: ")
+    );
+}
+
+#[test]
+fn music_is_named_once_while_it_plays_on() {
+    let home = ferry();
+    let music = "::music{mood=\"shanty\"}\n";
+    let crossing = CROSSING
+        .replace("@you{", &format!("{music}@you{{"))
+        .replace("@radio{", &format!("{music}@radio{{"));
+    home.write("ferry/crossing.lute", crossing);
+    let transcript = play_in(&home, &["ferry"], "1|4|back|4");
+    assert_eq!(
+        transcript.matches("Music: shanty.").count(),
+        1,
+        "{transcript}"
+    );
+    assert!(reply_to(&play_in(&home, &["ferry"], "1|look"), "look").contains("Music: shanty."));
 }

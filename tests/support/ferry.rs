@@ -26,6 +26,7 @@ const OCCASIONS: &str = "occasions:\n  start: { select: first }\n";
 
 const SCHEMA: &str = r#"enums:
   emotion: [calm, cross]
+  mood: [shanty]
   anchor: { members: [left, right], default: left }
   action: { members: [enter, leave], exits: [leave] }
 state:

@@ -151,7 +151,7 @@ async fn read_lines(mut reader: plain::Reader, player: &Player, stop: &Stop) -> 
     let departure = stop.unless_requested(reader.read(player)).await;
     let switches = departure == Some(Departure::FullScreen);
     if departure.is_none() {
-        reader.hush();
+        reader.interrupt();
     }
     if !switches {
         // The place is kept before output and speech are waited for. The caller reports a failure.
@@ -159,7 +159,6 @@ async fn read_lines(mut reader: plain::Reader, player: &Player, stop: &Stop) -> 
     }
     let out_of_patience = async {
         stop.requested().await;
-        reader.hush();
         tokio::time::sleep(LAST_OUTPUT).await;
     };
     tokio::select! {

@@ -19,6 +19,7 @@ impl Console {
         }
         self.hinted = false;
         let prompt = self.prompt();
+        self.has_left_question = prompt.is_some();
         let reply = match typed::command(line, prompt.as_ref(), self.has_inspector) {
             Some(request) => request.and_then(|request| self.obey(request)),
             None => self.answer(line, prompt.as_ref()),

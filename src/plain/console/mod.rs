@@ -39,6 +39,8 @@ pub struct Console {
     asked: Option<Prompt>,
     /// The hint has been printed, and nothing has been typed since.
     hinted: bool,
+    /// A question has been answered, and the story has said nothing since.
+    has_left_question: bool,
     errand: Option<Errand>,
     /// The inspector's next reply is to be printed.
     awaits_inspector: bool,
@@ -71,6 +73,7 @@ impl Console {
             screen: None,
             asked: None,
             hinted: false,
+            has_left_question: false,
             errand: None,
             awaits_inspector: false,
         }
@@ -155,6 +158,9 @@ impl Console {
             self.tell_time(&clock);
         }
         let prompt = self.prompt();
+        if std::mem::take(&mut self.has_left_question) && prompt.is_none() {
+            self.output.say("Press Enter to go on.");
+        }
         if prompt != self.asked {
             self.output.say_all(self.advice.welcome.take());
             if prompt.as_ref().is_some_and(Prompt::is_free_text) {

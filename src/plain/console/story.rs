@@ -65,7 +65,8 @@ impl Console {
     pub fn change_stage(&mut self, cue: &StageCue, stage: &StageView, pace: Pace) {
         if pace == Pace::Skip {
             self.story.missed();
-        } else if let Some(sentence) = scene::change(cue, &self.settings) {
+        } else if let Some(sentence) = scene::change(cue, &self.story.stage, stage, &self.settings)
+        {
             self.tell(&sentence);
         }
         self.set_stage(stage);
@@ -131,7 +132,7 @@ impl Console {
 
     fn tell(&mut self, text: &str) {
         self.catch_up();
-        self.asked = None;
+        (self.asked, self.has_left_question) = (None, false);
         self.output.say(text);
     }
 

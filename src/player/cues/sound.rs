@@ -72,6 +72,11 @@ impl CueContext<'_> {
         )
     }
 
+    /// The caption that the stage's music had when it started.
+    pub(crate) fn stage_music_caption(&self) -> Option<String> {
+        self.music(self.stage.music.as_ref()?, None).caption
+    }
+
     /// The cue that brings the music into line with the stage.
     pub(crate) fn stage_music(&self) -> SoundChange {
         let change = self

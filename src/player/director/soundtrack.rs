@@ -82,7 +82,8 @@ impl Director {
     /// Brings the music into line with the stage, without waiting for it.
     pub(super) fn restore_music(&mut self) {
         let was_title = std::mem::take(&mut self.soundtrack.is_title_music);
-        (self.soundtrack.skipped_to, self.soundtrack.caption) = (None, None);
+        self.soundtrack.skipped_to = None;
+        self.soundtrack.caption = self.context().stage_music_caption();
         drop(self.ports.audio.stop(Channel::Sfx, Duration::ZERO));
         let change = match self.context().stage_music() {
             SoundChange::Stop(_) | SoundChange::Volume { .. } if was_title => {

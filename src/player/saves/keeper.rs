@@ -1,7 +1,6 @@
 //! Runs the vault's blocking calls one after another, away from the director's loop.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use tokio::sync::{mpsc, oneshot};
@@ -15,19 +14,32 @@ const THUMBNAIL_PATIENCE: Duration = Duration::from_millis(500);
 
 type Thumbnail = Option<Vec<u8>>;
 
-type Work = Box<dyn FnOnce(&mut Vault, Thumbnail) + Send>;
-
-struct Job {
-    thumbnail: Pending<Thumbnail>,
-    work: Work,
-}
+/// Gets ready when its turn comes, and yields the blocking work.
+type Job = Pending<Box<dyn FnOnce(&mut Vault) + Send>>;
 
 /// A job's result, with what the vault had to warn of meanwhile.
 pub(crate) type Kept<T> = (Result<T, SaveError>, Vec<String>);
 
+/// The autosave that waits for its turn. A later one takes its place, so a story that
+/// outruns the disk builds up no queue.
+#[derive(Default)]
+struct NextAutosave(Mutex<Option<(Draft, Pending<Thumbnail>)>>);
+
+impl NextAutosave {
+    fn swap(
+        &self,
+        next: Option<(Draft, Pending<Thumbnail>)>,
+    ) -> Option<(Draft, Pending<Thumbnail>)> {
+        std::mem::replace(
+            &mut self.0.lock().unwrap_or_else(PoisonError::into_inner),
+            next,
+        )
+    }
+}
+
 pub(crate) struct Keeper {
     jobs: mpsc::UnboundedSender<Job>,
-    autosaves: Arc<AtomicU64>,
+    next_autosave: Arc<NextAutosave>,
 }
 
 impl Keeper {
@@ -39,20 +51,18 @@ impl Keeper {
         let mut vault = Vault::new(store, reader_store);
         tokio::spawn(async move {
             while let Some(job) = queue.recv().await {
-                let thumbnail = tokio::time::timeout(THUMBNAIL_PATIENCE, job.thumbnail)
-                    .await
-                    .unwrap_or(None);
-                let work = tokio::task::spawn_blocking(move || {
-                    (job.work)(&mut vault, thumbnail);
+                let work = job.await;
+                let done = tokio::task::spawn_blocking(move || {
+                    work(&mut vault);
                     vault
                 });
-                let Ok(returned) = work.await else { return };
+                let Ok(returned) = done.await else { return };
                 vault = returned;
             }
         });
         Self {
             jobs,
-            autosaves: Arc::default(),
+            next_autosave: Arc::default(),
         }
     }
 
@@ -61,7 +71,7 @@ impl Keeper {
         &self,
         work: impl FnOnce(&mut Vault) -> Result<T, SaveError> + Send + 'static,
     ) -> Pending<Kept<T>> {
-        self.queue(ready(None), |vault, _| work(vault))
+        self.queue(async { work })
     }
 
     pub fn save(
@@ -71,40 +81,47 @@ impl Keeper {
         thumbnail: Pending<Thumbnail>,
         overwrite: bool,
     ) -> Pending<Kept<Written>> {
-        self.queue(thumbnail, move |vault, png| {
-            vault.save(slot, draft, png, overwrite)
+        self.queue(async move {
+            let png = in_time(thumbnail).await;
+            move |vault: &mut Vault| vault.save(slot, draft, png, overwrite)
         })
     }
 
-    /// Writes the autosave, unless a later one is already queued. Says whether it did.
+    /// Writes the autosave. Gives false at once if it took the place of one that was
+    /// waiting, whose result then stands for both.
     pub fn autosave(&self, draft: Draft, thumbnail: Pending<Thumbnail>) -> Pending<Kept<bool>> {
-        let number = self.autosaves.fetch_add(1, Ordering::Relaxed) + 1;
-        let autosaves = self.autosaves.clone();
-        let is_latest = move || autosaves.load(Ordering::Relaxed) == number;
-        let is_wanted = is_latest.clone();
-        let thumbnail = Box::pin(async move { if is_wanted() { thumbnail.await } else { None } });
-        self.queue(thumbnail, move |vault, png| {
-            if is_latest() {
-                vault.save(Slot::Auto, draft, png, true).map(|_| true)
-            } else {
-                Ok(false)
+        if self.next_autosave.swap(Some((draft, thumbnail))).is_some() {
+            return ready((Ok(false), Vec::new()));
+        }
+        let next = self.next_autosave.clone();
+        self.queue(async move {
+            let latest = match next.swap(None) {
+                Some((draft, thumbnail)) => Some((draft, in_time(thumbnail).await)),
+                None => None,
+            };
+            move |vault: &mut Vault| {
+                let written = latest.map(|(draft, png)| vault.save(Slot::Auto, draft, png, true));
+                Ok(written.transpose()?.is_some())
             }
         })
     }
 
-    fn queue<T: Send + 'static>(
-        &self,
-        thumbnail: Pending<Thumbnail>,
-        work: impl FnOnce(&mut Vault, Thumbnail) -> Result<T, SaveError> + Send + 'static,
-    ) -> Pending<Kept<T>> {
+    fn queue<T, W>(&self, prepare: impl Future<Output = W> + Send + 'static) -> Pending<Kept<T>>
+    where
+        T: Send + 'static,
+        W: FnOnce(&mut Vault) -> Result<T, SaveError> + Send + 'static,
+    {
         let (reply, result) = oneshot::channel();
-        let work = Box::new(move |vault: &mut Vault, png| {
-            let outcome = work(vault, png);
-            reply
-                .send((outcome, std::mem::take(&mut vault.warnings)))
-                .ok();
+        let job: Job = Box::pin(async move {
+            let work = prepare.await;
+            Box::new(move |vault: &mut Vault| {
+                let outcome = work(vault);
+                reply
+                    .send((outcome, std::mem::take(&mut vault.warnings)))
+                    .ok();
+            }) as _
         });
-        self.jobs.send(Job { thumbnail, work }).ok();
+        self.jobs.send(job).ok();
         let stopped = || {
             (
                 Err(SaveError::Store("the store has stopped working".to_owned())),
@@ -113,4 +130,10 @@ impl Keeper {
         };
         Box::pin(async move { result.await.unwrap_or_else(|_| stopped()) })
     }
+}
+
+async fn in_time(thumbnail: Pending<Thumbnail>) -> Thumbnail {
+    tokio::time::timeout(THUMBNAIL_PATIENCE, thumbnail)
+        .await
+        .unwrap_or(None)
 }
