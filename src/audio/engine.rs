@@ -119,6 +119,7 @@ impl Engine {
             self.sounds
                 .do_without_device(&SoundError::NoDevice(failure.to_string()));
         }
+        self.sounds.start_decoders();
         deadline
     }
 

@@ -1,36 +1,45 @@
 //! Decodes a file on a thread of its own, a little ahead of the mixer, so that a slow disk
 //! never holds up the device and a long track is never in memory whole.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::thread;
 
 use super::decode::{Chunk, DecodeError, Decoder, contained};
-use crate::intake::FileProblem;
+use crate::intake::{FileProblem, file_inside};
+use crate::player::Sound;
 
 /// How many chunks wait for the mixer: most of a second, in the usual formats.
 const CHUNKS_AHEAD: usize = 32;
 /// A loop up to this long is repeated from memory instead of being read again.
 const SHORT_LOOP_FRAMES: usize = 8_192;
 
-/// Starts decoding. `report` hears `Ok` once the first frames are ready, and of any failure.
-/// The thread ends with the file, or when the receiver is dropped.
+/// Starts decoding. `report` hears `Ok` once the first frames are ready, and of any failure,
+/// so it always hears something. The thread ends with the file, or when the receiver is dropped.
 pub(super) fn start(
-    path: PathBuf,
-    looped: bool,
-    report: impl Fn(Result<(), DecodeError>) + Send + 'static,
-) -> Result<Receiver<Chunk>, DecodeError> {
+    assets: &Path,
+    sound: &Sound,
+    report: impl Fn(Result<(), DecodeError>) + Clone + Send + 'static,
+) -> Receiver<Chunk> {
     let (sender, receiver) = sync_channel(CHUNKS_AHEAD);
-    thread::Builder::new()
+    let (assets, Sound { file, looped, .. }, tell) =
+        (assets.to_owned(), sound.clone(), report.clone());
+    let decode = move || {
+        let outcome = contained(|| {
+            let path = file_inside(&assets, &file).map_err(|error| error.problem)?;
+            feed(&path, looped, &sender, || tell(Ok(())))
+        });
+        if outcome.is_err() {
+            tell(outcome);
+        }
+    };
+    if let Err(error) = thread::Builder::new()
         .name("sound decoder".into())
-        .spawn(move || {
-            let ready = || report(Ok(()));
-            if let Err(error) = contained(|| feed(&path, looped, &sender, ready)) {
-                report(Err(error));
-            }
-        })
-        .map_err(FileProblem::Io)?;
-    Ok(receiver)
+        .spawn(decode)
+    {
+        report(Err(FileProblem::Io(error).into()));
+    }
+    receiver
 }
 
 fn feed(
@@ -50,11 +59,12 @@ fn feed(
                 lap.sample_rate = chunk.sample_rate;
                 lap.frames.extend(&chunk.frames);
             }
-            if mixer.send(chunk).is_err() {
-                return Ok(());
-            }
+            let sent = mixer.send(chunk);
             if let Some(ready) = ready.take() {
                 ready();
+            }
+            if sent.is_err() {
+                return Ok(());
             }
             next = decoder.next_chunk()?;
         }

@@ -63,6 +63,22 @@ fn one_effect_too_many_ends_the_oldest() {
 }
 
 #[test]
+fn a_flood_of_effects_leaves_the_last_of_them_playing() {
+    let mut studio = Studio::new();
+    for _ in 0..20_000 {
+        drop(studio.play(
+            Sfx,
+            Sound {
+                volume: 0.0,
+                ..once("300.wav")
+            },
+        ));
+    }
+    drop(studio.play(Sfx, once("500.wav")));
+    assert_near(level(&studio.render(0.1), 500.0), 0.5);
+}
+
+#[test]
 fn a_voice_replaces_the_one_before() {
     let mut studio = Studio::new();
     let mut first = studio.play(Voice, once("300.wav"));

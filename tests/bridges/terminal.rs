@@ -1,12 +1,12 @@
 //! Programs that play on the terminal, which both presenters hand over and take back.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use rustix::process::{Pid, Signal, kill_process, test_kill_process};
 
 use crate::pty::{CTRL_C, CTRL_Z, ENTER, Pty};
-use crate::support::{Folder, wait_until};
+use crate::support::{BINARY, Folder, wait_until};
 use crate::{answer, fairground, on_terminal, script};
 
 /// Asks for a rank on the terminal, and answers with it.
@@ -111,21 +111,23 @@ fn a_plugin_program_runs_while_skipping() {
     assert!(home.join("hung").exists() && terminal.text().contains("Skipped 1 line."));
 }
 
-/// Builds `examples/minigame.rs`, which a run of these tests alone does not.
+/// `cargo test` builds the examples, but not when it is asked for these tests alone.
 fn example_minigame() -> PathBuf {
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo
-        .args(["build", "--example", "minigame", "--message-format=json"])
-        .current_dir(env!("CARGO_MANIFEST_DIR"));
-    let messages = String::from_utf8(cargo.output().unwrap().stdout).unwrap();
-    let executable = |line| {
-        Some(
-            serde_json::from_str::<serde_json::Value>(line).ok()?["executable"]
-                .as_str()?
-                .into(),
-        )
-    };
-    messages.lines().find_map(executable).unwrap()
+    let built = Path::new(BINARY).with_file_name("examples/minigame");
+    if !built.exists() {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo
+            .args(["build", "--example", "minigame"])
+            .args(cfg!(not(debug_assertions)).then_some("--release"));
+        assert!(
+            cargo
+                .current_dir(env!("CARGO_MANIFEST_DIR"))
+                .status()
+                .unwrap()
+                .success()
+        );
+    }
+    built
 }
 
 #[test]

@@ -48,6 +48,12 @@ impl From<Error> for DecodeError {
             Error::IoError(error) if error.kind() == ErrorKind::UnexpectedEof => {
                 Self::Damaged("it is cut short")
             }
+            // Not the disk's doing: a length or an offset in the file made no sense.
+            Error::IoError(error)
+                if error.raw_os_error().is_none() || error.kind() == ErrorKind::InvalidInput =>
+            {
+                Self::Damaged("its parts do not fit together")
+            }
             Error::IoError(error) => Self::File(error.into()),
             Error::DecodeError(why) | Error::LimitError(why) => Self::Damaged(why),
             _ => Self::Unsupported,

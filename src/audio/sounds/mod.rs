@@ -1,55 +1,35 @@
 //! The sounds that are loading, playing or fading out, and the rules of each channel.
 
+mod entry;
+
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, Sender};
+use std::sync::mpsc::Sender;
 use std::time::Duration;
 
-use tokio::sync::oneshot;
-
-use super::decode::{Chunk, DecodeError};
+use self::entry::{Entry, Stage};
+pub(super) use self::entry::{Listener, SoundId};
+use super::decode::DecodeError;
 use super::engine::Event;
 use super::mixer::{Levels, unit};
 use super::output::Live;
-use super::playback::{Cue, Fade, Milestone};
+use super::playback::{Cue, Milestone};
 use super::stream;
-use crate::intake::{file_inside, printable_line};
 use crate::player::{Channel, Sound, SoundError, Unfinished};
 
 /// How many sounds a channel holds at once, fading ones too; one more ends the oldest.
 const MAX_SOUNDS: usize = 32;
-
-/// Whoever waits for a sound. Dropping it tells them that all went well.
-pub(super) type Listener = oneshot::Sender<SoundError>;
-
-/// Never used twice, so news of a sound that is gone finds nothing.
-pub(super) type SoundId = u64;
+/// How many files are being opened at once, so that a flood of cues is not one of threads.
+const MAX_OPENING: usize = 8;
 
 pub(super) struct Sounds {
     assets: PathBuf,
     events: Sender<Event>,
     /// Oldest first.
     entries: Vec<Entry>,
+    /// The decoders that are yet to report, even if their sounds are gone.
+    opening: Vec<SoundId>,
     last_id: SoundId,
-}
-
-struct Entry {
-    id: SoundId,
-    channel: Channel,
-    sound: Sound,
-    stage: Stage,
-    listeners: Vec<Listener>,
-    /// The `stop` calls that finish when this sound is gone.
-    stops: Vec<Arc<Unfinished>>,
-}
-
-enum Stage {
-    Waiting {
-        chunks: Receiver<Chunk>,
-        is_loaded: bool,
-    },
-    Playing(Sender<Fade>),
-    Leaving(Sender<Fade>),
 }
 
 impl Sounds {
@@ -58,6 +38,7 @@ impl Sounds {
             assets,
             events,
             entries: Vec::new(),
+            opening: Vec::new(),
             last_id: 0,
         }
     }
@@ -80,7 +61,7 @@ impl Sounds {
             Channel::Sfx => {}
         }
         self.make_room(channel);
-        self.load(channel, sound, vec![listener]);
+        self.queue(channel, sound, vec![listener]);
     }
 
     /// Fades out all of a channel, hurrying what was already fading more slowly.
@@ -104,27 +85,25 @@ impl Sounds {
         }
     }
 
+    /// Gives the queued sounds their decoders, as far as there is room.
+    pub fn start_decoders(&mut self) {
+        let queued = self
+            .entries
+            .iter_mut()
+            .filter(|entry| matches!(entry.stage, Stage::Queued));
+        for entry in queued.take(MAX_OPENING - self.opening.len()) {
+            let (events, id) = (self.events.clone(), entry.id);
+            let report = move |outcome| drop(events.send(Event::Decoded(id, outcome)));
+            entry.stage = Stage::Loading(stream::start(&self.assets, &entry.sound, report));
+            self.opening.push(id);
+        }
+    }
+
     /// Takes a decoder's news.
     pub fn decoded(&mut self, id: SoundId, outcome: Result<(), DecodeError>) {
-        let Some(entry) = self.entries.iter_mut().find(|entry| entry.id == id) else {
-            return;
-        };
-        match (outcome, &mut entry.stage) {
-            (Ok(()), Stage::Waiting { is_loaded, .. }) => *is_loaded = true,
-            (Ok(()), _) => {}
-            (Err(error), stage) => {
-                // What was decoded before the damage plays out, and then ends by itself.
-                let never_began = matches!(
-                    stage,
-                    Stage::Waiting {
-                        is_loaded: false,
-                        ..
-                    }
-                );
-                tell(&mut entry.listeners, &bad_file(&entry.sound, &error));
-                self.entries.retain(|entry| entry.id != id || !never_began);
-            }
-        }
+        self.opening.retain(|&opening| opening != id);
+        self.entries
+            .retain_mut(|entry| entry.id != id || entry.decoded(&outcome));
     }
 
     /// Takes the mixer's news.
@@ -144,11 +123,7 @@ impl Sounds {
     /// Hands the sounds that have loaded to the mixer.
     pub fn start_on(&mut self, output: &mut Live) {
         for mut entry in std::mem::take(&mut self.entries) {
-            if let Stage::Waiting {
-                chunks,
-                is_loaded: true,
-            } = entry.stage
-            {
+            if let Stage::Loaded(chunks) = entry.stage {
                 let (events, id) = (self.events.clone(), entry.id);
                 let cue = Cue {
                     chunks,
@@ -174,11 +149,11 @@ impl Sounds {
                 self.entries.push(entry);
                 continue;
             }
-            tell(&mut entry.listeners, why);
+            entry.tell(why);
             if entry.sound.looped && entry.is_current_on(Channel::Music) {
                 match entry.stage {
-                    Stage::Waiting { .. } => self.entries.push(entry),
-                    _ => self.load(entry.channel, entry.sound, Vec::new()),
+                    Stage::Loaded(_) => self.entries.push(entry),
+                    _ => self.queue(entry.channel, entry.sound, Vec::new()),
                 }
             }
         }
@@ -197,7 +172,7 @@ impl Sounds {
     /// Whether a device has work: a loop that nobody hears or waits for is none.
     pub fn need_device(&self, levels: Levels) -> bool {
         self.entries.iter().any(|entry| match entry.stage {
-            Stage::Waiting { is_loaded, .. } => is_loaded,
+            Stage::Queued | Stage::Loading(_) => false,
             Stage::Playing(_) if entry.sound.looped && entry.listeners.is_empty() => {
                 entry.sound.volume * levels.gain(entry.channel) > 0.0
             }
@@ -213,73 +188,15 @@ impl Sounds {
         }
     }
 
-    fn load(&mut self, channel: Channel, sound: Sound, mut listeners: Vec<Listener>) {
+    fn queue(&mut self, channel: Channel, sound: Sound, listeners: Vec<Listener>) {
         self.last_id += 1;
-        let (events, id) = (self.events.clone(), self.last_id);
-        let report = move |outcome| drop(events.send(Event::Decoded(id, outcome)));
-        let started = file_inside(&self.assets, &sound.file)
-            .map_err(|error| error.problem.into())
-            .and_then(|path| stream::start(path, sound.looped, report));
-        match started {
-            Ok(chunks) => {
-                let stage = Stage::Waiting {
-                    chunks,
-                    is_loaded: false,
-                };
-                self.entries.push(Entry {
-                    id,
-                    channel,
-                    sound,
-                    stage,
-                    listeners,
-                    stops: Vec::new(),
-                });
-            }
-            Err(error) => tell(&mut listeners, &bad_file(&sound, &error)),
-        }
+        self.entries.push(Entry {
+            id: self.last_id,
+            channel,
+            sound,
+            stage: Stage::Queued,
+            listeners,
+            stops: Vec::new(),
+        });
     }
-}
-
-impl Entry {
-    fn is_current_on(&self, channel: Channel) -> bool {
-        self.channel == channel && !matches!(self.stage, Stage::Leaving(_))
-    }
-
-    fn is_loading(&self) -> bool {
-        matches!(
-            self.stage,
-            Stage::Waiting {
-                is_loaded: false,
-                ..
-            }
-        )
-    }
-
-    fn change_volume(&mut self, sound: Sound, listener: Listener) {
-        if let Stage::Playing(fades) = &self.stage {
-            let _ = fades.send(Fade::To(unit(sound.volume), sound.fade));
-        }
-        self.sound.volume = sound.volume;
-        self.listeners.push(listener);
-    }
-
-    /// Begins to fade out. False if it never began, so that there is nothing to fade.
-    fn leave(&mut self, fade: Duration) -> bool {
-        let (Stage::Playing(fades) | Stage::Leaving(fades)) = &self.stage else {
-            return false;
-        };
-        let _ = fades.send(Fade::Out(fade));
-        self.stage = Stage::Leaving(fades.clone());
-        true
-    }
-}
-
-fn tell(listeners: &mut Vec<Listener>, error: &SoundError) {
-    for listener in listeners.drain(..) {
-        let _ = listener.send(error.clone());
-    }
-}
-
-fn bad_file(sound: &Sound, error: &DecodeError) -> SoundError {
-    SoundError::BadFile(format!("{}: {error}", printable_line(&sound.file)))
 }
