@@ -1,6 +1,7 @@
 //! The options of play that are for authors, and their wiring to the player.
 
 use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
 
 use super::failure::warn;
 use super::story::{Form, Story, StoryArgs};
@@ -10,6 +11,8 @@ use crate::author::script::{PlayScript, Recording};
 use crate::author::watch::{Place, Watcher};
 use crate::player::{Notice, NoticeKind, Player, PlayerBuilder, RuntimeSession};
 use crate::runtime::Input;
+
+const NOT_LOADED: &str = "The edit did not load, so the story stays as it was";
 
 #[derive(clap::Args)]
 #[group(id = "authoring")]
@@ -45,8 +48,10 @@ impl Args {
 
 /// What an author's options add to a sitting.
 pub struct Authoring {
-    /// The story to load again at each edit.
-    watched: Option<StoryArgs>,
+    /// Watches until the sitting is over.
+    _watcher: Option<Watcher>,
+    /// The player, once it has started.
+    player: Arc<OnceLock<Player>>,
     sources: Option<Sources>,
     session: Option<RuntimeSession>,
     scene: Option<Input>,
@@ -64,11 +69,25 @@ impl Authoring {
             let subject = story.subject();
             PlayScript::read(script, &subject)?.session(&subject, story.runtime.clone())
         });
+        let sources = args
+            .has_inspector()
+            .then(|| Sources::new(story.location.root.clone(), story.map.clone()));
+        let player = Arc::default();
+        let watcher = sources.clone().filter(|_| args.watch).map(|sources| {
+            let reloader = Reloader {
+                named: named.clone(),
+                sources,
+                assets: story.assets.clone(),
+                player: Arc::clone(&player),
+            };
+            Watcher::start(places_of(story), move || reloader.reload())
+        });
         Ok(Self {
-            watched: args.watch.then(|| named.clone()),
-            sources: args
-                .has_inspector()
-                .then(|| Sources::new(story.location.root.clone(), story.map.clone())),
+            _watcher: watcher
+                .transpose()
+                .map_err(|error| Failure::input(format_args!("--watch: {error}")))?,
+            player,
+            sources,
             scene: scene
                 .transpose()
                 .map_err(|why| Failure::input(format_args!("--scene: {why}")))?,
@@ -90,18 +109,9 @@ impl Authoring {
         builder
     }
 
-    /// Reloads the player at each edit, until the result is dropped.
-    pub fn watch(&self, story: &Story, player: &Player) -> Option<Watcher> {
-        let reloader = Reloader {
-            named: self.watched.clone()?,
-            sources: self.sources.clone()?,
-            assets: story.assets.clone(),
-            player: player.clone(),
-        };
-        let watcher = Watcher::start(places_of(story), move || reloader.reload());
-        watcher
-            .inspect_err(|error| player.report("Edits will not be noticed", error.to_string()))
-            .ok()
+    /// Names the player that edits go to. One made before this waits for it.
+    pub fn attach(&self, player: &Player) {
+        self.player.get_or_init(|| player.clone());
     }
 
     /// Writes the recording, once the player has closed.
@@ -121,27 +131,21 @@ struct Reloader {
     sources: Sources,
     /// The folder that the presenter and the mixer were opened on.
     assets: PathBuf,
-    player: Player,
+    player: Arc<OnceLock<Player>>,
 }
 
 impl Reloader {
     /// Gives the places to watch from now on, if the edit loaded.
     fn reload(&self) -> Option<Vec<Place>> {
-        let loaded = self.named.load();
-        let story = loaded
-            .inspect_err(|failure| {
-                self.player
-                    .report("The edit did not load", failure.to_string())
-            })
-            .ok()?;
+        let player = self.player.wait();
+        let report = |failure: &Failure| player.report(NOT_LOADED, failure.to_string());
+        let story = self.named.load().inspect_err(report).ok()?;
         self.sources.replace(story.map.clone());
-        self.player
-            .reload(story.runtime.clone(), story.bindings.clone());
+        player.reload(story.runtime.clone(), story.bindings.clone());
         let moved =
             (story.assets != self.assets).then_some("Start again to use the new assetsBase.");
         for warning in story.warnings.iter().map(String::as_str).chain(moved) {
-            self.player
-                .notify(Notice::new(NoticeKind::Warning, warning));
+            player.notify(Notice::new(NoticeKind::Warning, warning));
         }
         Some(places_of(&story))
     }

@@ -64,7 +64,7 @@ use std::sync::OnceLock;
 pub use contract::*;
 pub use program::LoadError;
 pub use stage::*;
-pub use state::State;
+pub use state::{Observation, State};
 
 use self::program::Program;
 use self::world::World;

@@ -17,7 +17,7 @@ pub struct State {
     pub(super) site: Option<Site>,
     /// The last request id given out.
     pub(super) request: u64,
-    pub(super) observed: bool,
+    pub(super) observed: Observation,
     pub(super) suspended: Option<Box<Suspension>>,
 }
 
@@ -32,6 +32,17 @@ pub(super) struct Suspension {
     pub delivered: u64,
 }
 
+/// What a step tells of its raises, beyond the contract.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Observation {
+    /// No more than the contract says.
+    Nothing,
+    /// An [`Event::Raised`](super::Event::Raised) for each, which lists no beats.
+    Raises,
+    /// The same with every eligible beat, which takes judging them all.
+    Offers,
+}
+
 impl State {
     pub(super) fn new(world: World) -> Self {
         Self {
@@ -39,7 +50,7 @@ impl State {
             waiting: Await::Idle,
             site: None,
             request: 0,
-            observed: false,
+            observed: Observation::Nothing,
             suspended: None,
         }
     }
@@ -69,9 +80,9 @@ impl State {
         self.world.digest() ^ mixed_hash((self.site, turns))
     }
 
-    /// Asks for [`Event::Raised`](super::Event::Raised) from now on.
-    pub fn observe(&mut self) {
-        self.observed = true;
+    /// Sets what later steps tell of their raises.
+    pub fn observe(&mut self, observation: Observation) {
+        self.observed = observation;
     }
 
     /// At a menu or bridge call, queries read the world from before the input, as the contract

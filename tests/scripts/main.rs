@@ -1,17 +1,24 @@
 //! The author's tools, through the real program: `test`, the inspector, `--watch` and `--record`.
 #![allow(clippy::unwrap_used)]
 
+#[path = "../support/pty.rs"]
+pub mod pty;
 #[path = "../support/mod.rs"]
 pub mod support;
 
 mod corpus;
+mod inspector;
+mod manual;
 mod plays;
 mod scenarios;
+mod starts;
 mod suite;
+mod watch;
 mod writer;
 
 use std::path::Path;
 
+use pty::Pty;
 use support::{Folder, Ran};
 
 /// The story that these tests play.
@@ -33,6 +40,22 @@ fn orchard_with(files: &[(&str, &str)]) -> Folder {
 /// Runs one file, by name, against the story.
 fn run_file(name: &str, text: &str) -> Ran {
     orchard_with(&[(name, text)]).run(&["test", ".", name], "")
+}
+
+/// Plays through a pipe, with these lines typed.
+fn play(folder: &Folder, options: &[&str], lines: &[&str]) -> Ran {
+    let typed: String = lines.iter().map(|line| format!("{line}\n")).collect();
+    folder.run(&[options, &["--no-audio"]].concat(), &typed)
+}
+
+/// Plays on a terminal.
+fn terminal(folder: &Folder, options: &[&str], environment: &[(&str, &str)]) -> Pty {
+    let mut command = pty::lute_tui(folder.path(), [options, &["--no-audio"]].concat());
+    command.cwd(folder.path());
+    environment
+        .iter()
+        .for_each(|(name, value)| command.env(name, value));
+    Pty::spawn(command, 100, 30)
 }
 
 /// Asserts the exit status of a run, and that it said this.

@@ -257,6 +257,21 @@ fn each_kind_of_end_is_judged() {
 }
 
 #[test]
+fn a_play_that_stops_reports_why_and_not_what_follows_from_it() {
+    let ran = run_file(
+        "a.play.yaml",
+        "steps: [{ occasion: start, expect: { state: { run.apples: 1 } } }]\nexpect: { facts: [climber(wyn)] }",
+    );
+    assert_said(&ran, 1, "no decision for `work`");
+    assert!(!ran.stdout.contains("expected"), "{}", ran.stdout);
+    plays(
+        "steps: [{ occasion: start }]\nexpect: { end: incomplete, facts: [climber(wyn)] }",
+        1,
+        "expected holds",
+    );
+}
+
+#[test]
 fn an_expectation_that_is_never_reached_is_a_miss() {
     judges(
         "steps: [{ end: true }, { occasion: start$ }]",

@@ -56,12 +56,7 @@ fn a_misspelt_decision_fails_rather_than_being_ignored() {
 #[test]
 fn seeded_state_opens_options_and_can_end_the_game() {
     let text = "scenes/gate.lute\nstate: { run.apples: $ }\nchoose: { work: sell }\nexpect: { end: terminal, options: { work: [pick, help, sell] } }";
-    judges(
-        text,
-        "2",
-        "1",
-        "options work: expected [help, pick, sell], got [help, pick]",
-    );
+    judges(text, "2", "1", "end: expected terminal, got error");
 }
 
 #[test]

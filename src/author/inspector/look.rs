@@ -1,14 +1,22 @@
 //! The console's commands that only read.
 
 use super::{Context, Reply, first_word};
-use crate::author::script::expect::quoted;
-use crate::author::why::explain;
-use crate::bundle::{IndexBeat, Text};
+use crate::author::why::{Grounds, quoted};
+use crate::bundle::{Expr, IndexBeat, Text};
 use crate::intake::did_you_mean;
 use crate::runtime::{Candidate, ObjectiveView, QuestStatus, QuestView, Value};
 
 /// How many rows a list shows before it asks for a narrower question.
 const MAX_ROWS: usize = 200;
+/// The paths that Lute keeps by itself, which are listed after the author's.
+const BOOKKEEPING: [&str; 6] = [
+    "clock.",
+    "entry.",
+    "prev.",
+    "quest.",
+    "scene.choices.",
+    "scene.visited.",
+];
 
 pub fn place(context: &Context, _: &str) -> Reply {
     let place = context.site.and_then(|site| context.subject.place(site));
@@ -20,9 +28,13 @@ pub fn place(context: &Context, _: &str) -> Reply {
 
 pub fn state(context: &Context, filter: &str) -> Reply {
     let view = context.runtime.view(&context.state, false);
-    let rows = view
+    let (kept, declared): (Vec<_>, Vec<_>) = view
         .state
         .iter()
+        .partition(|(path, _)| BOOKKEEPING.iter().any(|start| path.starts_with(start)));
+    let rows = declared
+        .into_iter()
+        .chain(kept)
         .map(|(path, value)| format!("{path} = {}", shown(value)));
     Ok(listing(rows, filter, "state"))
 }
@@ -89,9 +101,13 @@ pub fn beats(context: &Context, line: &str) -> Reply {
         let candidates = context
             .runtime
             .candidates(&context.state, occasion, Some(target));
-        let rows = candidates
-            .iter()
-            .map(|candidate| format!("{}: {}", candidate.id, verdict(candidate)));
+        let rows = candidates.iter().map(|candidate| {
+            format!(
+                "{}: {}",
+                candidate.id,
+                verdict(context, candidate, member_of(target))
+            )
+        });
         return Ok(listing(rows, "", "beats"));
     }
     Ok(listing(
@@ -111,7 +127,7 @@ pub fn why(context: &Context, name: &str) -> Reply {
     }
     let candidate = context.runtime.eligibility(&context.state, part.id, None);
     let standing = candidate.map_or_else(String::new, |candidate| {
-        format!(": {}", explain(&candidate.verdict))
+        format!(": {}", verdict(context, &candidate, None))
     });
     Ok(format!("{} answers no occasion{standing}", part.id))
 }
@@ -139,15 +155,31 @@ fn beat_rows<'a>(context: &'a Context, beat: &'a IndexBeat) -> impl Iterator<Ite
             "{} on {}{about}: {}",
             beat.id,
             beat.on,
-            verdict(&candidate)
+            verdict(
+                context,
+                &candidate,
+                member.or(beat.target.as_deref().and_then(member_of))
+            )
         ))
     })
 }
 
-fn verdict(candidate: &Candidate) -> String {
+/// The member in a target such as `npc.mira`.
+fn member_of(target: &str) -> Option<&str> {
+    Some(target.split_once('.')?.1)
+}
+
+fn verdict(context: &Context, candidate: &Candidate, member: Option<&str>) -> String {
+    let member = candidate.for_member.as_deref().or(member);
+    let why = Grounds {
+        runtime: context.runtime,
+        state: &context.state,
+        member,
+    }
+    .explain(&candidate.verdict);
     match candidate.priority {
-        0 => explain(&candidate.verdict),
-        priority => format!("{} (priority {priority})", explain(&candidate.verdict)),
+        0 => why,
+        priority => format!("{why}; priority {priority}"),
     }
 }
 
@@ -159,7 +191,26 @@ pub fn evaluate(context: &Context, text: &str) -> Reply {
         .map_err(|rejected| rejected.message)?;
     Ok(match evaluation.unresolved.as_slice() {
         [] => shown(&evaluation.value),
-        reasons => format!("unknown: {}", reasons.join("; ")),
+        reasons => format!(
+            "unknown: {}{}",
+            reasons.join("; "),
+            misspelt_path(context, &cel.expr)
+        ),
+    })
+}
+
+/// A suggestion for the first path of an expression that the story does not have.
+fn misspelt_path(context: &Context, expr: &Expr) -> String {
+    let mut unknown = None;
+    expr.walk(&mut |part| match part {
+        Expr::Path(path) if context.runtime.value(&context.state, path).is_none() => {
+            unknown = unknown.or(Some(path))
+        }
+        _ => {}
+    });
+    let known = context.runtime.view(&context.state, false).state;
+    unknown.map_or_else(String::new, |path| {
+        did_you_mean(path, known.keys().map(Text::as_str))
     })
 }
 

@@ -7,7 +7,7 @@ use serde_yaml::Value;
 use super::plan::Plan;
 use crate::author::script::problem::miss;
 use crate::author::script::walk::Walk;
-use crate::author::why::{explain, premise_name};
+use crate::author::why::{Grounds, premise_name};
 use crate::bundle::Text;
 use crate::runtime::Verdict;
 
@@ -29,6 +29,12 @@ pub enum Wanted {
     Each(IndexMap<Text, Claim>),
 }
 
+/// A verdict, and its reason in words.
+struct Judged {
+    verdict: Verdict,
+    why: String,
+}
+
 impl Claim {
     fn read(value: &Value) -> Option<Self> {
         match value {
@@ -47,7 +53,7 @@ impl Claim {
         }
     }
 
-    fn judge(self, id: &str, verdict: &Verdict) -> Option<String> {
+    fn judge(self, id: &str, Judged { verdict, why }: &Judged) -> Option<String> {
         let got = match (self, verdict) {
             (Self::Eligible, Verdict::Eligible) => return None,
             (Self::Ineligible(named), Verdict::Ineligible { premise })
@@ -57,9 +63,9 @@ impl Claim {
             }
             (_, Verdict::Eligible) => "true".to_owned(),
             (_, Verdict::Ineligible { premise }) => {
-                format!("false ({}): {}", premise_name(premise), explain(verdict))
+                format!("false ({}): {}", premise_name(premise), why)
             }
-            (_, Verdict::Unknown { .. }) => explain(verdict),
+            (_, Verdict::Unknown { .. }) => why.clone(),
         };
         let expected = match self {
             Self::Eligible => "true".to_owned(),
@@ -110,7 +116,7 @@ impl Wanted {
 pub struct Verdicts<'a> {
     plan: &'a Plan<'a>,
     /// For each beat claimed by id: its verdict when last presented, else under the mocks alone.
-    claimed: IndexMap<&'a Text, (Claim, Verdict)>,
+    claimed: IndexMap<&'a Text, (Claim, Judged)>,
     misses: Vec<String>,
 }
 
@@ -141,14 +147,16 @@ impl<'a> Verdicts<'a> {
     /// Judges what is about to be presented, and says whether to walk it.
     pub fn admits(&mut self, id: &Text, walk: &Walk) -> bool {
         let verdict = self.verdict(id, walk);
-        let is_closed = matches!(verdict, Verdict::Ineligible { .. });
+        let is_closed = matches!(verdict.verdict, Verdict::Ineligible { .. });
         if let Wanted::All(claim) = self.plan.wanted {
             self.misses.extend(claim.judge(id, &verdict));
         } else if let Some((_, latest)) = self.claimed.get_mut(id) {
             *latest = verdict;
         } else if is_closed {
-            let why = explain(&verdict);
-            self.misses.push(format!("`{id}` would never be presented: {why}; change the mocks, or expect `eligible: false`"));
+            let why = verdict.why;
+            let advice = "change the mocks, or expect `eligible: false`";
+            self.misses
+                .push(format!("`{id}` would never be presented: {why}; {advice}"));
             return true;
         }
         !is_closed
@@ -163,11 +171,19 @@ impl<'a> Verdicts<'a> {
         self.misses
     }
 
-    fn verdict(&self, id: &str, walk: &Walk) -> Verdict {
-        let candidate =
-            walk.subject
-                .runtime
-                .eligibility(&walk.state, id, self.plan.member.as_deref());
-        candidate.map_or(Verdict::Eligible, |candidate| candidate.verdict)
+    fn verdict(&self, id: &str, walk: &Walk) -> Judged {
+        let grounds = Grounds {
+            runtime: walk.subject.runtime,
+            state: &walk.state,
+            member: self.plan.member.as_deref(),
+        };
+        let candidate = grounds
+            .runtime
+            .eligibility(grounds.state, id, grounds.member);
+        let verdict = candidate.map_or(Verdict::Eligible, |candidate| candidate.verdict);
+        Judged {
+            why: grounds.explain(&verdict),
+            verdict,
+        }
     }
 }

@@ -12,7 +12,7 @@ use plan::{Plan, TestKeys};
 
 use super::script::problem::{YamlFile, miss};
 use super::script::walk::{Accepted, Stop, Walk};
-use super::script::{ScriptError, Subject, judge_end};
+use super::script::{ScriptError, Subject};
 use crate::bundle::Text;
 use crate::runtime::{Input, QuestStatus};
 
@@ -39,13 +39,15 @@ fn run(plan: &Plan, subject: &Subject) -> Result<Vec<String>, String> {
     let mut verdicts = Verdicts::new(plan, &walk);
     let stop = walk_through(plan, &mut walk, &mut verdicts).err();
     let mut misses = verdicts.misses();
-    let at_end = judge_end(&plan.expect, &walk, stop.as_ref(), &mut misses);
-    misses.extend(at_end);
-    misses.extend(
-        plan.foreign_quests
-            .iter()
-            .filter_map(|(id, expected)| judge_foreign_quest(&walk, id, *expected)),
-    );
+    misses.extend(plan.expect.judge_end(&walk, stop.as_ref()));
+    match stop.filter(|stop| plan.expect.is_surprised_by(stop)) {
+        Some(stop) => misses.insert(0, stop.message),
+        None => misses.extend(
+            plan.foreign_quests
+                .iter()
+                .filter_map(|(id, status)| judge_foreign_quest(&walk, id, *status)),
+        ),
+    }
     Ok(misses)
 }
 

@@ -11,12 +11,10 @@ use crate::author::script::expect::{END_KEYS, Expect, WORLD_KEYS};
 use crate::author::script::format::{ScriptKeys, StateValues};
 use crate::author::script::problem::list;
 use crate::author::script::subject::Part;
+use crate::author::why::MEMBER_PATH;
 use crate::bundle::{Artifact, BeatKind, ChoiceOption, CommandKind, DocumentKind, Map, Text};
 use crate::intake::did_you_mean;
-use crate::runtime::{ByTier, Input, QuestStatus, Seed, StateWrite, Trace};
-
-/// The path that a beat reads its member from.
-const MEMBER_PATH: &str = "occasion.target";
+use crate::runtime::{ByTier, Input, QuestStatus, Scalar, Seed, StateWrite, Trace};
 
 /// A `*.test.yaml` file.
 #[derive(Deserialize)]
@@ -152,10 +150,8 @@ fn bind_member(seed: &mut Seed, parts: &[Part], occasions: &[Text]) -> Option<Te
             .iter()
             .find_map(|raise| raise.strip_prefix(&start))
     })?;
-    seed.state.push(StateWrite::set(
-        MEMBER_PATH,
-        crate::runtime::Scalar::Text(member.into()),
-    ));
+    seed.state
+        .push(StateWrite::set(MEMBER_PATH, Scalar::Text(member.into())));
     Some(member.into())
 }
 
@@ -168,21 +164,11 @@ struct Document<'a> {
 
 impl<'a> Document<'a> {
     fn find(file: &str, folder: &Path, subject: &'a Subject<'a>) -> Result<Self, String> {
-        let real = folder
-            .join(file)
-            .canonicalize()
-            .map_err(|_| format!("`file: {file}` does not exist"))?;
-        let is_it = |path: &str| {
-            Path::new(path).file_name() == Path::new(file).file_name()
-                && subject
-                    .root
-                    .join(path)
-                    .canonicalize()
-                    .is_ok_and(|path| path == real)
-        };
-        let mut documents = subject.runtime.bundle().documents().enumerate();
-        let found = documents.find(|(_, (row, _))| is_it(&row.path));
-        let (index, (_, artifact)) = found.ok_or_else(|| {
+        let path = folder.join(file);
+        if !path.exists() {
+            return Err(format!("`file: {file}` does not exist"));
+        }
+        let (index, artifact) = subject.document(&path).ok_or_else(|| {
             format!("`file: {file}` is no scene, quest or lore document of this story")
         })?;
         Ok(Self {

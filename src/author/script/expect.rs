@@ -8,12 +8,13 @@ use serde_with::skip_serializing_none;
 
 use super::Subject;
 use super::format::{StateValues, dotted_path};
-use super::needle::{self, Needle};
+use super::needle::Needle;
 use super::problem::{list, miss};
-use super::walk::{End, Walk};
+use super::walk::{End, Stop, Walk};
+use crate::author::why::quoted;
 use crate::bundle::{Map, Text};
 use crate::intake::did_you_mean;
-use crate::runtime::{QuestStatus, RejectCode, Runtime, Scalar, State, Value};
+use crate::runtime::{Observation, QuestStatus, RejectCode, Runtime, Scalar, State, Value};
 
 /// The name that `winner` and `pick` give to no beat.
 pub const NOTHING: &str = "none";
@@ -132,6 +133,34 @@ impl Expect {
         needles.try_for_each(|needle| needle.check(subject.runtime.bundle()))
     }
 
+    /// Whether a walk was not meant to stop like this. Its other misses would only follow from that.
+    pub fn is_surprised_by(&self, stop: &Stop) -> bool {
+        self.end != Some(stop.end)
+    }
+
+    /// The misses of a top-level `expect`.
+    pub fn judge_end(&self, walk: &Walk, stop: Option<&Stop>) -> Vec<String> {
+        let end = walk.end(stop);
+        let mut misses = Vec::from_iter(
+            self.end
+                .filter(|expected| *expected != end)
+                .map(|expected| miss("end", expected, end)),
+        );
+        if !stop.is_some_and(|stop| self.is_surprised_by(stop)) {
+            misses.extend(self.judge(walk));
+        }
+        misses
+    }
+
+    /// How much the runtime has to tell of its raises for this to be judged.
+    pub fn observation(&self) -> Observation {
+        if self.offered.is_some() || self.not_offered.is_some() {
+            Observation::Offers
+        } else {
+            Observation::Raises
+        }
+    }
+
     /// The misses among every key but `refused`, `end` and `eligible`.
     pub fn judge(&self, walk: &Walk) -> Vec<String> {
         let mut misses = Vec::new();
@@ -157,7 +186,7 @@ impl Expect {
             };
             misses.extend(world.judge(self));
         }
-        misses.extend(needle::judge(self, walk));
+        misses.extend(walk.transcript.judge(self));
         misses
     }
 }
@@ -285,11 +314,4 @@ fn equal(left: &Scalar, right: &Scalar) -> bool {
         || left
             .as_f64()
             .is_some_and(|number| Some(number) == right.as_f64())
-}
-
-/// Text in quotes, so that `"3"` and `3` read apart.
-pub fn quoted(value: &Scalar) -> String {
-    value
-        .as_str()
-        .map_or_else(|| value.to_string(), |text| format!("\"{text}\""))
 }

@@ -13,6 +13,7 @@ mod recording;
 mod selection;
 pub(super) mod step;
 pub(super) mod subject;
+mod transcript;
 pub(super) mod walk;
 mod writer;
 
@@ -26,10 +27,10 @@ use format::ScriptKeys;
 use plan::{Move, Planner};
 use play::Play;
 pub use problem::ScriptError;
-use problem::{YamlFile, miss};
+use problem::YamlFile;
 pub use recording::Recording;
 pub use subject::Subject;
-use walk::{End, Stop, Walk};
+use walk::End;
 pub use writer::{Claim, write_script};
 
 use crate::player::RuntimeSession;
@@ -82,7 +83,7 @@ impl PlayScript {
 
     /// Plays it, and gives a line for each expectation that it missed.
     pub fn run(&self, subject: &Subject) -> Result<Vec<String>, ScriptError> {
-        Ok(Play::through(self, subject)?.misses(self))
+        Ok(Play::through(self, subject)?.misses())
     }
 
     /// Plays it without judging it, and gives the playthrough to go on from. That may be at a question.
@@ -98,23 +99,4 @@ impl PlayScript {
         RuntimeSession::after(runtime, self.seed.clone(), play.walk.inputs)
             .map_err(|rejected| self.file.error(rejected))
     }
-}
-
-/// The misses of a top-level `expect`. A stop that it does not expect is added to `stops`.
-pub(super) fn judge_end(
-    expect: &Expect,
-    walk: &Walk,
-    stop: Option<&Stop>,
-    stops: &mut Vec<String>,
-) -> Vec<String> {
-    let end = walk.end(stop);
-    stops.extend(
-        stop.filter(|_| expect.end != Some(end))
-            .map(|stop| stop.message.clone()),
-    );
-    let wrong_end = expect
-        .end
-        .filter(|expected| *expected != end)
-        .map(|expected| miss("end", expected, end));
-    wrong_end.into_iter().chain(expect.judge(walk)).collect()
 }

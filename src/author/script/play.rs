@@ -1,19 +1,21 @@
 //! Plays a script's moves, and judges each step and the end.
 
 use super::answers::Answers;
+use super::expect::Expect;
 use super::plan::{Move, Written};
 use super::problem::{ScriptError, miss};
 use super::step::{Action, Step, describe};
 use super::walk::{Stop, Walk};
 use super::{PlayScript, Subject};
 use crate::bundle::Text;
-use crate::runtime::{Input, RejectCode};
+use crate::runtime::{Input, Observation, RejectCode};
 
 /// How many of a script's steps have their misses listed. Later ones mostly follow from those.
 const MAX_STEPS_REPORTED: usize = 20;
 
 /// A script as it plays.
 pub struct Play<'a> {
+    script: &'a PlayScript,
     pub walk: Walk<'a>,
     answers: Answers<'a>,
     /// The label of each include around the step.
@@ -37,6 +39,7 @@ impl<'a> Play<'a> {
             .begin(&script.seed)
             .map_err(|rejected| script.file.error(rejected.message))?;
         let mut play = Self {
+            script,
             walk: Walk::new(subject, begun),
             answers: Answers::default(),
             labels: Vec::new(),
@@ -59,16 +62,16 @@ impl<'a> Play<'a> {
     }
 
     /// Every miss, those about the end last.
-    pub fn misses(mut self, script: &PlayScript) -> Vec<String> {
+    pub fn misses(mut self) -> Vec<String> {
         if let Some(more @ 1..) = self.missed_steps.checked_sub(MAX_STEPS_REPORTED) {
             self.misses.push(format!("later steps with misses: {more}"));
         }
-        let mut at_end = super::judge_end(
-            &script.expect,
-            &self.walk,
-            self.stop.as_ref(),
-            &mut self.misses,
+        let (expect, stop) = (&self.script.expect, self.stop.as_ref());
+        self.misses.extend(
+            stop.filter(|stop| expect.is_surprised_by(stop))
+                .map(|stop| stop.message.clone()),
         );
+        let mut at_end = expect.judge_end(&self.walk, stop);
         if self.unreached > 0 {
             at_end.insert(
                 0,
@@ -117,7 +120,11 @@ impl<'a> Play<'a> {
         input: &Input,
     ) -> Result<(), ScriptError> {
         let (mut misses, outcome) = self.send(&written.step, input);
-        if let Some(expect) = &written.step.expect {
+        if let Some(expect) = &written.step.expect
+            && !outcome
+                .as_ref()
+                .is_err_and(|stop| self.script.expect.is_surprised_by(stop))
+        {
             misses.extend(expect.judge(&self.walk));
         }
         self.missed_steps += usize::from(!misses.is_empty());
@@ -131,7 +138,11 @@ impl<'a> Play<'a> {
 
     /// Sends a step's input with its own answers in force, and judges `refused`.
     fn send(&mut self, step: &'a Step, input: &Input) -> (Vec<String>, Result<(), Stop>) {
-        self.walk.start_step();
+        self.walk.start_step(
+            step.expect
+                .as_ref()
+                .map_or(Observation::Nothing, Expect::observation),
+        );
         self.answers.enter(&step.given);
         let outcome = self.walk.send(input.clone(), &mut self.answers);
         let unused = self.answers.leave().map(Stop::error);

@@ -1,13 +1,16 @@
 //! The story under test, with the names that a script may use for its parts.
 
 use std::collections::BTreeSet;
+use std::ffi::OsStr;
 use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
 use super::answers::Bridges;
 use super::problem::list;
-use crate::bundle::{BeatKind, Bundle, CommandKind, DocumentKind, EffectSource, IndexBeat, Text};
+use crate::bundle::{
+    Artifact, BeatKind, Bundle, CommandKind, DocumentKind, EffectSource, IndexBeat, Text,
+};
 use crate::intake::did_you_mean;
 use crate::runtime::{Input, Runtime, Scalar, Seed, Site};
 use crate::source::SourceMap;
@@ -19,6 +22,8 @@ pub struct Subject<'a> {
     map: Option<&'a SourceMap>,
     /// By id; an entry also by `<document id>.<entry id>`.
     parts: FxHashMap<Text, Part<'a>>,
+    /// By file name, the documents' indices.
+    documents: FxHashMap<&'a OsStr, Vec<usize>>,
     /// By directive, the result fields that its calls take.
     bridge_fields: FxHashMap<&'a str, BTreeSet<&'a str>>,
 }
@@ -42,6 +47,7 @@ impl<'a> Subject<'a> {
             root,
             map,
             parts: parts_of(bundle),
+            documents: documents_of(bundle),
             bridge_fields: bridge_fields_of(bundle),
         }
     }
@@ -51,6 +57,16 @@ impl<'a> Subject<'a> {
         self.parts.get(name).copied().ok_or_else(|| {
             let hint = did_you_mean(name, self.parts.keys().map(Text::as_str));
             format!("the story has no scene, beat or entry `{name}`{hint}")
+        })
+    }
+
+    /// The document in a file, and its index.
+    pub(in crate::author) fn document(&self, file: &Path) -> Option<(usize, &'a Artifact)> {
+        let (real, bundle) = (file.canonicalize().ok()?, self.runtime.bundle());
+        let namesakes = self.documents.get(file.file_name()?)?;
+        namesakes.iter().find_map(|&index| {
+            let path = self.root.join(&bundle.index.documents.get(index)?.path);
+            (path.canonicalize().ok()? == real).then_some((index, bundle.artifacts.get(index)?))
         })
     }
 
@@ -171,6 +187,17 @@ fn parts_of(bundle: &Bundle) -> FxHashMap<Text, Part<'_>> {
         }
     }
     parts
+}
+
+fn documents_of(bundle: &Bundle) -> FxHashMap<&OsStr, Vec<usize>> {
+    let mut documents = FxHashMap::<_, Vec<_>>::default();
+    for (index, document) in bundle.index.documents.iter().enumerate() {
+        documents
+            .entry(Path::new(&document.path).file_name().unwrap_or_default())
+            .or_default()
+            .push(index);
+    }
+    documents
 }
 
 fn bridge_fields_of(bundle: &Bundle) -> FxHashMap<&str, BTreeSet<&str>> {

@@ -8,10 +8,11 @@ use serde::{Deserialize, Serialize};
 use super::Subject;
 use super::answers::{Reply, open_options};
 use super::selection::Selections;
+use super::transcript::{MAX_TRANSCRIPT_BYTES, Transcript};
 use crate::bundle::{Map, Text};
 use crate::runtime::{
-    Await, BridgeCall, Cause, Event, HaltKind, Input, Menu, Output, Record, RecordKind, RejectCode,
-    Rejected, Runtime, Scalar, Site, State, Writes,
+    Await, BridgeCall, Cause, Event, HaltKind, Input, Menu, Observation, Output, RecordKind,
+    RejectCode, Rejected, Runtime, Scalar, Site, State, Writes,
 };
 
 /// How many inputs one script or scenario test may send, answers included.
@@ -103,8 +104,7 @@ pub struct Walk<'a> {
     pub state: State,
     /// Every input that the runtime accepted.
     pub inputs: Vec<Input>,
-    /// Every line said.
-    pub lines: Vec<Record>,
+    pub transcript: Transcript<'a>,
     /// The quests that `::accept` took.
     pub accepted: Map<Accepted>,
     /// By menu, the options that were open during this step.
@@ -115,13 +115,12 @@ pub struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     /// Takes over from `begin`, whose questions are not yet answered.
-    pub fn new(subject: &'a Subject<'a>, (mut state, output): (State, Output)) -> Self {
-        state.observe();
+    pub fn new(subject: &'a Subject<'a>, (state, output): (State, Output)) -> Self {
         let mut walk = Self {
             subject,
             state,
             inputs: Vec::new(),
-            lines: Vec::new(),
+            transcript: Transcript::new(subject.runtime),
             accepted: Map::new(),
             options: Map::new(),
             selections: Selections::default(),
@@ -131,7 +130,8 @@ impl<'a> Walk<'a> {
     }
 
     /// Forgets what the last step offered and presented.
-    pub fn start_step(&mut self) {
+    pub fn start_step(&mut self, observation: Observation) {
+        self.state.observe(observation);
         self.options.clear();
         self.selections = Selections::default();
     }
@@ -208,6 +208,12 @@ impl<'a> Walk<'a> {
                 "more than {MAX_INPUTS} steps and answers"
             )));
         }
+        if self.transcript.is_full() {
+            return Err(Stop::error(format!(
+                "the story has said more than {} MB",
+                MAX_TRANSCRIPT_BYTES >> 20
+            )));
+        }
         let output = self.subject.runtime.step(&mut self.state, &input)?;
         self.inputs.push(input);
         self.absorb(output);
@@ -221,7 +227,7 @@ impl<'a> Walk<'a> {
                 continue;
             };
             match record.kind {
-                RecordKind::Line(_) => self.lines.push(record),
+                RecordKind::Line(_) => self.transcript.hear(&record),
                 RecordKind::Accept {
                     quest,
                     next_run,

@@ -82,7 +82,7 @@ async fn play(
     let player = configure(authoring.configure(builder), args, story, &saved)
         .start()
         .await?;
-    let watcher = authoring.watch(story, &player);
+    authoring.attach(&player);
     let claim = saves.claim(story.runtime.clone());
     for warning in &story.warnings {
         player.notify(Notice::new(NoticeKind::Warning, warning));
@@ -90,7 +90,6 @@ async fn play(
 
     let last_phase = tokio::spawn(last_phase(player.clone()));
     let driven = presenters.drive(controls, &player, &stop).await;
-    drop(watcher);
     let closed = player.shutdown().await;
     let recorded = authoring.finish(&player).await;
     claim.map(|claim| claim.join());

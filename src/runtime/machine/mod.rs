@@ -20,6 +20,7 @@ pub use plan::{Plan, Task};
 pub use raise::Call;
 
 use self::clock::Movement;
+use super::Observation;
 use super::program::{Node, Program};
 use super::world::{Scope, Truth, World, meter};
 use super::{Await, Event, Halt, HaltKind, Output, Record, RecordKind, Rejected, Site, Skipped};
@@ -46,7 +47,7 @@ pub struct Machine<'a> {
     plan: &'a mut Plan,
     /// The id that the next menu or bridge call gets.
     request: u64,
-    observed: bool,
+    observed: Observation,
     /// What the step has to report so far.
     pub output: Output,
 }
@@ -57,7 +58,7 @@ impl<'a> Machine<'a> {
         world: &'a mut World,
         plan: &'a mut Plan,
         request: u64,
-        observed: bool,
+        observed: Observation,
     ) -> Self {
         Self {
             program,

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::{Flow, Machine, Stop, Task};
 use crate::bundle::{Judge, Select, Text};
+use crate::runtime::Observation;
 use crate::runtime::program::{Condition, OccasionId, PathId, Program, QuestId, SeatId};
 use crate::runtime::world::{Seam, SeatFilter, Standing};
 use crate::runtime::{Event, Pick, Raised, RejectCode, Site, Value};
@@ -135,7 +136,7 @@ impl Machine<'_> {
         }
         self.world.latch(self.program);
         let seats = call.seats(self.program);
-        if self.observed {
+        if self.observed != Observation::Nothing {
             self.report_raise(&call);
         }
         let chosen = match self.program.occasions[call.occasion].select() {
@@ -231,8 +232,10 @@ impl Machine<'_> {
 
     fn report_raise(&mut self, call: &Call) {
         let program = self.program;
-        let eligible = self
-            .eligible(call.seats(program))
+        let seats = (self.observed == Observation::Offers).then(|| call.seats(program));
+        let eligible = seats
+            .into_iter()
+            .flat_map(|seats| self.eligible(seats))
             .filter_map(Result::ok)
             .map(|seat| {
                 let (seat, unit) = (
