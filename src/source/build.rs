@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::files::{FileId, Files};
 use super::header::Header;
-use super::imports::Role;
+use super::imports::{ImportId, Role};
 use super::limits::Budget;
 use super::locale::Translations;
 use super::lower::{Chapters, Component, Document, Lowered, lower};
@@ -40,49 +40,48 @@ pub struct Build<'a> {
     pub files: &'a Files,
     pub manifest: &'a Manifest,
     pub chapters: &'a Chapters<'a>,
-    pub settings: &'a Settings,
+    pub settings: &'a Settings<'a>,
     pub translations: Option<Translations>,
     pub budget: Budget,
 }
 
 impl Build<'_> {
-    /// `chosen` holds the index of each source's setting.
-    pub fn bundle(&self, sources: Vec<Source>, chosen: &[usize]) -> Step<Built> {
-        let imports = &self.settings.imports;
-        let parsed = imports.list.par_iter().map(|import| {
-            let parse =
-                || Component::parse(import.file, self.files.text(import.file), &import.header);
-            (import.role == Role::Component).then(parse).transpose()
-        });
-        let parsed = all(parsed.collect())?;
-        let settings: Vec<_> = self.settings.list.iter().collect();
-        let shared: Vec<_> = (settings.par_iter())
-            .map(|setting| {
-                let components = imports
-                    .closure(&setting.components)
-                    .into_iter()
-                    .filter_map(|(id, _)| parsed[id].as_ref());
-                (
-                    self.world(setting, None),
-                    components
-                        .map(|component| (component.name.clone(), component))
-                        .collect::<Map<_>>(),
-                )
-            })
+    /// `chosen` holds the setting of each source.
+    pub fn bundle(&self, sources: Vec<Source>, chosen: &[Setting]) -> Step<Built> {
+        let parsed = self.parse_components()?;
+        let by_name = |roots: &Vec<ImportId>| -> Map<_> {
+            let components = self
+                .settings
+                .imports
+                .closure(roots)
+                .into_iter()
+                .filter_map(|(id, _)| parsed[id].as_ref());
+            components
+                .map(|component| (component.name.clone(), component))
+                .collect()
+        };
+        let components: Vec<_> = self.settings.components.all.iter().map(by_name).collect();
+        let worlds: Vec<_> = (0..self.settings.worlds.len())
+            .into_par_iter()
+            .map(|index| self.world(index, None, None))
             .collect();
         // Each text is freed once it is lowered, so a story is never in memory twice.
         let lowered = sources
             .into_par_iter()
             .zip(chosen)
-            .map(|(source, &setting)| {
-                let (world, components) = &shared[setting];
-                // Inline state and defs lie on top of the shared world; anything else changes it.
-                let world = match world {
-                    Ok(world) if !source.header.declarations.has_vocabulary => Arc::clone(world),
-                    _ => self.world(settings[setting], Some(&source))?,
+            .map(|(source, setting)| {
+                let own = &source.header.declarations;
+                let world = match &worlds[setting.world] {
+                    // Inline state and defs lie on top of the shared world; anything else changes it.
+                    Ok(world) if !own.has_vocabulary => Arc::clone(world),
+                    // What a schema lacks may be what the document declares.
+                    Err(problem) if !own.has_vocabulary && own.defs.is_empty() => {
+                        return Err(problem.clone());
+                    }
+                    shared => self.world(setting.world, Some(&source), shared.as_deref().ok())?,
                 };
                 Ok((
-                    self.lower(&source, &world, components)?,
+                    self.lower(&source, &world, &components[setting.components])?,
                     world,
                     source.file,
                     source.path,
@@ -91,10 +90,33 @@ impl Build<'_> {
         Ok(self.assemble(all(lowered.collect())?))
     }
 
-    fn world(&self, setting: &Setting, inline: Option<&Source>) -> Result<Arc<World>> {
-        let imports = &self.settings.imports;
+    /// For each import, its component if it is one.
+    fn parse_components(&self) -> Step<Vec<Option<Component<'_>>>> {
+        let parsed = self.settings.imports.list.par_iter().map(|import| {
+            let parse =
+                || Component::parse(import.file, self.files.text(import.file), &import.header);
+            (import.role == Role::Component).then(parse).transpose()
+        });
+        all(parsed.collect())
+    }
+
+    /// The world with this index, or the one that a document's `inline` declarations make of the `shared` one.
+    fn world(
+        &self,
+        index: usize,
+        inline: Option<&Source>,
+        shared: Option<&World>,
+    ) -> Result<Arc<World>> {
+        let Settings {
+            worlds,
+            plugins,
+            schemas,
+            imports,
+            ..
+        } = self.settings;
+        let (active, imported) = worlds[index];
         let imported = imports
-            .closure(&setting.schemas)
+            .closure(&schemas.all[imported])
             .into_iter()
             .map(|(id, distance)| {
                 let import = &imports.list[id];
@@ -104,19 +126,10 @@ impl Build<'_> {
                     rank: (distance, self.files.path(import.file)),
                 }
             });
-        let layers: Vec<_> =
-            imported
-                .chain(inline.map(|source| {
-                    Layer::inline(&source.header.declarations, At::start(source.file))
-                }))
-                .collect();
-        let mut world = World::new(
-            Arc::clone(&self.settings.plugins[setting.plugins]),
-            &layers,
-            &self.budget,
-        )?;
-        world.shared.capability_snapshot = index::capability_snapshot(&world.plugins.versions);
-        Ok(Arc::new(world))
+        let inline =
+            inline.map(|source| Layer::inline(&source.header.declarations, At::start(source.file)));
+        let layers: Vec<_> = imported.chain(inline).collect();
+        World::new(Arc::clone(&plugins[active]), &layers, shared, &self.budget).map(Arc::new)
     }
 
     fn lower(
@@ -125,28 +138,16 @@ impl Build<'_> {
         world: &World,
         components: &Map<&Component<'_>>,
     ) -> Result<Lowered> {
-        let Source {
-            file,
-            path,
-            text,
-            header,
-        } = source;
-        let Self {
-            manifest,
-            chapters,
-            budget,
-            ..
-        } = self;
         let mut lowered = lower(&Document {
-            file: *file,
-            text,
-            path,
-            header,
-            manifest,
-            chapters,
+            file: source.file,
+            text: &source.text,
+            path: &source.path,
+            header: &source.header,
+            manifest: self.manifest,
+            chapters: self.chapters,
             world,
             components,
-            budget,
+            budget: &self.budget,
         })?;
         if let Some(translations) = &self.translations {
             translations.merge_into(&mut lowered.artifact)?;

@@ -172,6 +172,7 @@ impl Imports {
     pub fn closure(&self, roots: &[ImportId]) -> Vec<(ImportId, usize)> {
         let mut order = Vec::new();
         self.visit(roots, 1, &mut FxHashSet::default(), &mut order);
+        let roots: FxHashSet<_> = roots.iter().collect();
         for (_, distance) in order.iter_mut().filter(|(id, _)| roots.contains(id)) {
             *distance = 1;
         }

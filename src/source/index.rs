@@ -1,18 +1,16 @@
 //! The part of a project's index that its artifacts do not show.
 
 use std::collections::BTreeSet;
-
-use compact_str::format_compact;
-use sha2::{Digest, Sha256};
+use std::sync::Arc;
 
 use super::cel::{self, Def, Macros};
 use super::limits::Budget;
 use super::world::World;
-use crate::bundle::{IndexDef, Map, ProjectIndex, Text};
+use crate::bundle::{IndexDef, Map, ProjectIndex};
 
 /// Adds what the documents' plugins and schemas declare.
 pub fn describe(index: &mut ProjectIndex, worlds: &[&World], budget: &Budget) {
-    let mut events = BTreeSet::new();
+    let (mut events, mut states) = (BTreeSet::new(), BTreeSet::new());
     let mut defs = Map::<Option<IndexDef>>::new();
     for world in worlds {
         let plugins = &world.plugins;
@@ -31,7 +29,9 @@ pub fn describe(index: &mut ProjectIndex, worlds: &[&World], budget: &Budget) {
                 .keys()
                 .filter_map(|id| Some((id.clone(), world.cast_name(id)?.clone()))),
         );
-        index.state_domains.extend(world.state.named_domains());
+        if states.insert(Arc::as_ptr(&world.state)) {
+            index.state_domains.extend(world.state.named_domains());
+        }
         for (name, def) in world
             .defs
             .iter()
@@ -62,16 +62,4 @@ fn index_def(def: &Def, macros: Macros<'_>) -> Option<IndexDef> {
         params: def.params.clone(),
         host: def.host,
     })
-}
-
-/// A hash of the active plugins' ids and versions. It is this crate's own, not Lute's.
-pub fn capability_snapshot(versions: &Map<Text>) -> Text {
-    let listed: String = versions
-        .iter()
-        .map(|(id, version)| format!("{id} {version}\n"))
-        .collect();
-    Sha256::digest(listed)
-        .iter()
-        .map(|byte| format_compact!("{byte:02x}"))
-        .collect()
 }

@@ -39,7 +39,7 @@ pub fn load(path: &Path, options: &Options, files: &mut Files) -> Step<Project> 
     let mut settings = Settings::new(&manifest, manifest_file, &root, files)?;
     let chosen = sources
         .iter()
-        .map(|source| settings.resolve((&manifest, start), source.file, &source.header, files));
+        .map(|source| settings.resolve(source.file, &source.header, files));
     let chosen = all(chosen.collect())?;
     let translations = options
         .locale_bundle

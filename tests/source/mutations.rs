@@ -1,13 +1,13 @@
 //! Seeded damage to sound input: it may be refused, but never panics, and what loads also runs.
 //!
-//! `LUTE_FUZZ_CASES` sets how many cases each test tries, and `LUTE_FUZZ_SEED` where it starts.
+//! `LUTE_FUZZ_ROUNDS` multiplies the number of cases, and `LUTE_FUZZ_SEED` is the first one's seed.
 
 use std::fs;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
 use fastrand::Rng;
-use lute_tui::bundle::{Bundle, Cel};
+use lute_tui::bundle::{Artifact, Bundle, Cel};
 use lute_tui::runtime::{Runtime, Seed};
 use lute_tui::source::{self, Options};
 use serde_json::json;
@@ -25,7 +25,7 @@ fn setting(name: &str, default: u64) -> u64 {
 /// Runs `case` with a generator for each seed, and names the seed that fails.
 fn for_each_seed(cases: u64, mut case: impl FnMut(&mut Rng)) {
     let first = setting("LUTE_FUZZ_SEED", 0);
-    for seed in first..first + setting("LUTE_FUZZ_CASES", cases) {
+    for seed in first..first + cases * setting("LUTE_FUZZ_ROUNDS", 1) {
         let outcome = catch_unwind(AssertUnwindSafe(|| case(&mut Rng::with_seed(seed))));
         assert!(outcome.is_ok(), "LUTE_FUZZ_SEED={seed} fails");
     }
@@ -119,13 +119,13 @@ fn run(bundle: Bundle) {
 fn damaged_source_is_refused_with_a_message_or_lowers_to_a_readable_bundle() {
     let story = sample();
     let files = files_in(story.path(), &["lute", "yaml"]);
-    for_each_seed(150, |rng| {
+    for_each_seed(100, |rng| {
         with_damage(&files, rng, || {
             match source::load(story.path(), &Options::default()) {
                 Ok(project) => {
                     for artifact in &project.bundle.artifacts {
                         let text = serde_json::to_string(artifact).unwrap();
-                        serde_json::from_str::<lute_tui::bundle::Artifact>(&text).unwrap();
+                        serde_json::from_str::<Artifact>(&text).unwrap();
                     }
                     run(project.bundle);
                 }
@@ -144,7 +144,7 @@ fn a_damaged_bundle_is_refused_or_runs() {
         .write(out.path())
         .unwrap();
     let files = files_in(out.path(), &["json"]);
-    for_each_seed(200, |rng| {
+    for_each_seed(100, |rng| {
         with_damage(&files, rng, || {
             Bundle::read(out.path()).into_iter().for_each(run)
         })

@@ -79,7 +79,7 @@ impl Env<'_> {
             unknown(
                 "closed entity kind",
                 name,
-                self.world.shared.entities.iter().map(|kind| &kind.name),
+                self.world.template.entities.iter().map(|kind| &kind.name),
             )
         })?;
         self.macros.budget.spend(size_of_val(members.as_slice()))?;

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::reads::{Read, Reads};
+use super::slots::Slots;
 use crate::bundle::{Command, CommandKind, EffectSource, Expr, Match, StateEntry, Text};
 use crate::source::problem::{At, Place, Result, Unplaced};
 
@@ -24,7 +25,7 @@ impl<'a> BridgeResults<'a> {
         index: usize,
         reads: &Reads<'a>,
         at: At,
-        slot: impl Fn(&str) -> Option<&'a StateEntry>,
+        slots: Slots<'a>,
     ) -> Result<()> {
         let Some(command) = commands.get(index) else {
             return Ok(());
@@ -40,7 +41,7 @@ impl<'a> BridgeResults<'a> {
                 {
                     let path = effect.path.as_str();
                     let starts_unset = path.starts_with("scene.")
-                        && slot(path).is_some_and(|slot| slot.default.is_none());
+                        && slots.get(path).is_some_and(|slot| slot.default.is_none());
                     self.results.insert(path);
                     if starts_unset && !waits {
                         self.doubtful.insert(path)
@@ -54,7 +55,9 @@ impl<'a> BridgeResults<'a> {
             }
             CommandKind::Match(choice) => {
                 if let Some(Expr::Path(path)) = choice.subject.as_ref().map(|subject| &subject.expr)
-                    && let Some(slot) = slot(path).filter(|_| self.results.contains(path.as_str()))
+                    && let Some(slot) = slots
+                        .get(path)
+                        .filter(|_| self.results.contains(path.as_str()))
                 {
                     check_coverage(choice, slot).near(at, path)?;
                 }

@@ -86,7 +86,7 @@ impl Lowerer {
                 Some(inner) => {
                     self.declare_shape(&path, inner, env, deeper(depth, "state shapes")?)?
                 }
-                None if self.slot(&path, env.world).is_some() => {}
+                None if self.slots(env.world).get(&path).is_some() => {}
                 None => {
                     // The project need not declare a domain that only a plugin names.
                     let ty = match field.ty.value() {

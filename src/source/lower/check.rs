@@ -1,17 +1,16 @@
 //! Refuses a read or a write of state, or a query of facts, that nothing declares.
 
-use std::ops::Bound;
-
 use rustc_hash::FxHashSet;
 
 use super::bridge_results::BridgeResults;
 use super::mentions::Mentions;
 use super::reads::{Read, Reads};
 use super::requirements::Requirements;
-use crate::bundle::{Artifact, CommandKind, Expr, Fact, Map, Set, StateEntry, Text};
-use crate::source::problem::{At, Place, Result, Unplaced, expect_member, unknown};
+use super::slots::Slots;
+use crate::bundle::{Artifact, CommandKind, Expr, Fact, FieldType, Literal, Set};
+use crate::source::problem::{At, Place, Result, Unplaced, unknown};
 use crate::source::references::Reference;
-use crate::source::world::{State, World};
+use crate::source::world::{State, World, typed};
 
 /// The roots that the engine fills with no declaration in this document.
 const ENGINE_ROOTS: [&str; 4] = ["quest", "entry", "clock", "occasion"];
@@ -32,7 +31,10 @@ pub fn check(
             _ => &[],
         });
     let mut checker = Checker {
-        own,
+        slots: Slots {
+            own,
+            imported: &world.state,
+        },
         world,
         known: effects.map(|effect| effect.path.as_str()).collect(),
     };
@@ -57,9 +59,7 @@ pub fn check(
         if let CommandKind::Set(set) = &command.kind {
             checker.write(set).near(at, &set.path)?;
         }
-        bridges.follow(&artifact.commands, index, &reads, at, |path| {
-            checker.slot(path)
-        })?;
+        bridges.follow(&artifact.commands, index, &reads, at, checker.slots)?;
         requirements.reads(&reads);
         requirements.command(command);
         mentions.reads(&reads, at);
@@ -69,21 +69,13 @@ pub fn check(
 }
 
 struct Checker<'a> {
-    own: &'a State,
+    slots: Slots<'a>,
     world: &'a World,
     /// The paths found sound so far, and those that a plugin call writes.
     known: FxHashSet<&'a str>,
 }
 
 impl<'a> Checker<'a> {
-    fn slot(&self, path: &str) -> Option<&'a StateEntry> {
-        self.own
-            .slots
-            .get(path)
-            .or_else(|| self.world.state.slots.get(path))
-            .map(|slot| &**slot)
-    }
-
     fn reads(&mut self, reads: &Reads<'a>, at: At) -> Result<()> {
         for read in &reads.0 {
             match *read {
@@ -106,25 +98,12 @@ impl<'a> Checker<'a> {
             .split('[')
             .next()
             .unwrap_or_default();
-        let tables = [&self.own.slots, &self.world.state.slots];
-        let members = format!("{path}.");
-        let is_family = |slots: &&Map<_>| {
-            let next = slots
-                .range::<str, _>((Bound::Included(members.as_str()), Bound::Unbounded))
-                .next();
-            next.is_some_and(|(member, _): (&Text, _)| member.starts_with(&members))
-        };
         if ENGINE_ROOTS.contains(&path.split('.').next().unwrap_or_default())
-            || self.slot(path).is_some()
-            || tables.iter().any(is_family)
+            || self.slots.declares(path)
         {
             return Ok(());
         }
-        let message = unknown(
-            "state path",
-            path,
-            tables.iter().flat_map(|slots| slots.keys()),
-        );
+        let message = unknown("state path", path, self.slots.paths());
         Err(if message.ends_with('?') {
             message
         } else {
@@ -134,7 +113,7 @@ impl<'a> Checker<'a> {
 
     fn write(&mut self, set: &'a Set) -> Unplaced<()> {
         self.path(&set.path)?;
-        let slot = self.slot(&set.path);
+        let slot = self.slots.get(&set.path);
         let is_reserved = ["app.", "prev.", "clock.", "entry.", "occasion.", "quest."]
             .iter()
             .any(|root| set.path.starts_with(root));
@@ -143,13 +122,11 @@ impl<'a> Checker<'a> {
         }) {
             return Err(format!("`{}` is the engine's to write", set.path));
         }
-        match (
-            slot.and_then(|slot| slot.domain.as_deref()),
-            &set.value.expr,
-        ) {
-            (Some(members), Expr::String(member)) => expect_member("member", member, members),
-            _ => Ok(()),
-        }
+        let Expr::String(text) = &set.value.expr else {
+            return Ok(());
+        };
+        let ty = self.slots.type_of(&set.path).unwrap_or(FieldType::String);
+        typed(&Literal::Text(text.clone()), &ty, self.world).map(drop)
     }
 
     fn call(&self, name: &str, args: &[Expr]) -> Unplaced<()> {

@@ -3,9 +3,7 @@
 use super::attrs::Attrs;
 use super::stream::Item;
 use super::{Env, Lowerer};
-use crate::bundle::{
-    Accept, CommandKind, End, Fact, Marks, Set, SetOp, StateEntry, Text, Timing, from_name,
-};
+use crate::bundle::{Accept, CommandKind, End, Fact, Marks, Set, SetOp, Text, Timing, from_name};
 use crate::source::cursor::Cursor;
 use crate::source::plugin::staging::Record;
 use crate::source::problem::{Place, Result, Unplaced, unknown};
@@ -75,15 +73,6 @@ impl Lowerer {
         };
         self.emit(node.at, env, kind.near(node.at, text)?, Marks::default());
         Attrs::of(node, env).finish()
-    }
-
-    /// The slot at `path`, if the document or its imports have declared it so far.
-    pub(super) fn slot<'a>(&'a self, path: &str, world: &'a World) -> Option<&'a StateEntry> {
-        self.state
-            .slots
-            .get(path)
-            .or_else(|| world.state.slots.get(path))
-            .map(|slot| &**slot)
     }
 }
 

@@ -69,7 +69,7 @@ pub fn lower(document: &Document<'_>) -> Result<Lowered> {
         lute: IR_VERSION.into(),
         ir_version: IR_VERSION.into(),
         meta: document.meta(kind, &world.plugins)?,
-        ..world.shared.clone()
+        ..world.template.clone()
     };
     let own_defs = header
         .declarations

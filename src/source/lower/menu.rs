@@ -1,6 +1,8 @@
 //! `<branch>` and `<hub>`.
 
 use compact_str::format_compact;
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 
 use super::attrs::Attrs;
 use super::stream::{Item, Label};
@@ -65,7 +67,7 @@ impl Lowerer {
             }
         }
         menu.options.shrink_to_fit();
-        let ids = self.declare_selection(&mut menu, node)?;
+        let ids = self.declare_selection(&mut menu, node, env)?;
         if !is_hub {
             (menu.timeout, menu.default) = timeout(&mut attrs, &ids)?;
         }
@@ -139,8 +141,9 @@ impl Lowerer {
             return Ok(None);
         };
         let ty = self
-            .slot(&path, env.world)
-            .map_or(FieldType::String, type_of);
+            .slots(env.world)
+            .type_of(&path)
+            .unwrap_or(FieldType::String);
         let value = match attrs.read("value", |value| typed(&value, &ty, env.world))? {
             Some(value) => value,
             None if matches!(ty, FieldType::Bool | FieldType::String) => Literal::Bool(true),
@@ -173,9 +176,14 @@ impl Lowerer {
     }
 
     /// Declares the state that records what was chosen, and returns the options' ids.
-    fn declare_selection(&mut self, menu: &mut Choice, node: &Node<'_>) -> Result<Vec<Text>> {
+    fn declare_selection(
+        &mut self,
+        menu: &mut Choice,
+        node: &Node<'_>,
+        env: &Env<'_>,
+    ) -> Result<Vec<Text>> {
         let id = &menu.branch_id;
-        let mut ids = indexmap::IndexSet::<_, rustc_hash::FxBuildHasher>::default();
+        let mut ids = IndexSet::<_, FxBuildHasher>::default();
         let choices = node
             .children()
             .iter()
@@ -200,15 +208,15 @@ impl Lowerer {
         }
         menu.selection_key = format_compact!("scene.choices.{id}");
         // Two beats of one document may each have a menu of this id.
+        let earlier = self
+            .state
+            .slots
+            .get(&menu.selection_key)
+            .and_then(|slot| slot.domain.as_deref())
+            .unwrap_or_default();
+        env.macros.budget.spend(size_of_val(earlier)).at(node.at)?;
         let mut domain = ids.clone();
-        domain.extend(
-            self.state
-                .slots
-                .get(&menu.selection_key)
-                .into_iter()
-                .flat_map(|slot| slot.domain.clone())
-                .flatten(),
-        );
+        domain.extend(earlier.iter().cloned());
         domain.insert("unset".into());
         self.state.insert(StateEntry {
             path: menu.selection_key.clone(),
@@ -220,13 +228,6 @@ impl Lowerer {
         });
         Ok(ids.into_iter().collect())
     }
-}
-
-/// The type of the values that a slot holds.
-pub fn type_of(slot: &StateEntry) -> FieldType {
-    (slot.domain.clone().map(FieldType::Enum))
-        .or_else(|| crate::bundle::from_name(&slot.ty))
-        .unwrap_or(FieldType::String)
 }
 
 fn timeout(attrs: &mut Attrs<'_>, options: &[Text]) -> Result<(Option<u32>, Option<Text>)> {

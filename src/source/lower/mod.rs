@@ -19,10 +19,12 @@ mod lore;
 mod matching;
 mod mentions;
 mod menu;
+mod pattern;
 mod quest;
 mod reads;
 mod requirements;
 mod reward;
+mod slots;
 mod stage;
 mod staging;
 mod stream;
@@ -79,6 +81,14 @@ struct Lowerer {
 }
 
 impl Lowerer {
+    /// The state that has been declared so far.
+    fn slots<'a>(&'a self, world: &'a World) -> slots::Slots<'a> {
+        slots::Slots {
+            own: &self.state,
+            imported: &world.state,
+        }
+    }
+
     fn body(&mut self, nodes: &[Node<'_>], env: &Env<'_>) -> Result<()> {
         let Some(first) = nodes.first() else {
             return Ok(());

@@ -8,7 +8,9 @@ mod validate;
 use std::collections::BTreeSet;
 
 pub use activate::Installed;
+use compact_str::format_compact;
 use decl::{Bridge, Directive, Export, Field, RewardKind};
+use sha2::{Digest, Sha256};
 
 use super::cel::Def;
 use super::header::{Cast, EnumDecl};
@@ -19,7 +21,7 @@ use crate::bundle::{FieldType, Literal, Map, Occasion, Text};
 #[derive(Default)]
 pub struct Capabilities {
     /// The version of each active plugin.
-    pub versions: Map<Text>,
+    versions: Map<Text>,
     pub directives: Map<Directive>,
     pub shapes: Map<Vec<Field>>,
     bridges: Vec<Bridge>,
@@ -106,6 +108,19 @@ impl Capabilities {
         self.cast.extend(export.cast);
         self.host_tokens.extend(export.host_tokens.into_keys());
         Ok(())
+    }
+
+    /// A hash of the active plugins' ids and versions. It is this crate's own, not Lute's.
+    pub fn snapshot(&self) -> Text {
+        let listed: String = self
+            .versions
+            .iter()
+            .map(|(id, version)| format!("{id} {version}\n"))
+            .collect();
+        Sha256::digest(listed)
+            .iter()
+            .map(|byte| format_compact!("{byte:02x}"))
+            .collect()
     }
 
     /// The capability that a directive calls.

@@ -11,7 +11,7 @@ use crate::bundle::{Fact, Literal, Map, Premise, Relation, Rule, Term, Text, Tie
 use crate::source::cel::{self, Macros, is_identifier_char};
 use crate::source::datalog;
 use crate::source::limits::{Budget, RECORD_BYTES};
-use crate::source::problem::{Place, Result, Unplaced, expect_member, unknown};
+use crate::source::problem::{Place, Result, Unplaced, unknown};
 
 /// Every relation by name, each listing those it excludes and those that exclude it.
 pub fn relations(layers: &[Layer<'_>]) -> Arc<[Relation]> {
@@ -51,7 +51,7 @@ pub fn relations(layers: &[Layer<'_>]) -> Arc<[Relation]> {
 impl World {
     /// The relation of this name, which must take `arity` arguments.
     pub fn relation(&self, name: &str, arity: usize) -> Unplaced<&Relation> {
-        let relations = &self.shared.relations;
+        let relations = &self.template.relations;
         let found = relations
             .binary_search_by(|relation| relation.name.as_str().cmp(name))
             .ok();
@@ -81,29 +81,6 @@ impl World {
             self.check_member(domain, arg)?;
         }
         Ok(relation)
-    }
-
-    /// Refuses a name outside a closed domain. One that nothing declares takes any name.
-    pub fn check_member(&self, domain: &str, name: &str) -> Unplaced<()> {
-        match self.members(domain) {
-            Some(members) if !self.memberships.contains(&(domain.into(), name.into())) => {
-                expect_member(domain, name, members)
-            }
-            _ => Ok(()),
-        }
-    }
-
-    /// Each kind with each of its members.
-    pub(super) fn list_memberships(&self) -> FxHashSet<(Text, Text)> {
-        let kinds = self.shared.entities.iter();
-        kinds
-            .flat_map(|kind| {
-                kind.members
-                    .iter()
-                    .flatten()
-                    .map(|member| (kind.name.clone(), member.clone()))
-            })
-            .collect()
     }
 }
 

@@ -7,14 +7,14 @@ mod state;
 use std::path::Path;
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 pub use state::{State, typed};
 
 use super::cel::{self, Def, Macros};
 use super::header::{Cast, ClockDecl, Declarations, EnumDecl};
 use super::limits::Budget;
 use super::plugin::Capabilities;
-use super::problem::{At, Place, Problem, Result};
+use super::problem::{At, Place, Problem, Result, Unplaced, expect_member};
 use super::yaml::{Form, text_of};
 use crate::bundle::{
     Artifact, BinaryOp, Cel, EntityKind, Enum, Gate, Map, Season, StateEntry, Text,
@@ -48,11 +48,12 @@ impl<'a> Layer<'a> {
 pub struct World {
     pub plugins: Arc<Capabilities>,
     /// An artifact with nothing but the vocabulary, for each document to start from.
-    pub shared: Artifact,
+    pub template: Artifact,
     pub enums: Map<EnumDecl>,
-    /// Each kind with each of its members, since a kind may have thousands.
-    memberships: FxHashSet<(Text, Text)>,
-    pub state: State,
+    /// The members of each enum and closed kind, since one may have thousands.
+    memberships: FxHashMap<Text, FxHashSet<Text>>,
+    /// The imported state. A document lays its own on top.
+    pub state: Arc<State>,
     /// The slots of `state`, as every artifact shares them.
     pub slots: Arc<[Arc<StateEntry>]>,
     pub defs: Map<Def>,
@@ -64,12 +65,21 @@ pub struct World {
 }
 
 impl World {
-    pub fn new(plugins: Arc<Capabilities>, layers: &[Layer<'_>], budget: &Budget) -> Result<Self> {
+    /// Merges `layers`. `shared` is the world of the same layers without the inline one.
+    pub fn new(
+        plugins: Arc<Capabilities>,
+        layers: &[Layer<'_>],
+        shared: Option<&Self>,
+        budget: &Budget,
+    ) -> Result<Self> {
         let mut world = Self {
-            shared: Artifact::default(),
+            template: Artifact {
+                capability_snapshot: plugins.snapshot(),
+                ..Artifact::default()
+            },
             enums: Map::new(),
-            memberships: FxHashSet::default(),
-            state: State::default(),
+            memberships: FxHashMap::default(),
+            state: Arc::default(),
             slots: Arc::default(),
             defs: plugins.defs.clone(),
             inline_defs: layers
@@ -96,7 +106,7 @@ impl World {
             );
             world.cast.extend(declarations.cast.clone());
             if let Some(ClockDecl(clock)) = &declarations.clock {
-                world.shared.clock = Some(Arc::new(clock.clone()));
+                world.template.clock = Some(Arc::new(clock.clone()));
             }
         }
         let listed = |(name, declared): (&Text, &EnumDecl)| Enum {
@@ -104,22 +114,44 @@ impl World {
             members: declared.members.clone(),
             labels: declared.labels.clone(),
         };
-        world.shared.enums = world.enums.iter().map(listed).collect();
+        world.template.enums = world.enums.iter().map(listed).collect();
         world.enums.extend(world.plugins.enums.clone());
         world.cast.extend(world.plugins.cast.clone());
-        world.shared.entities = kinds::merge(layers, budget)?;
+        world.template.entities = kinds::merge(layers, budget)?;
         world.memberships = world.list_memberships();
-        world.shared.relations = knowledge::relations(layers);
-        world.shared.seed_facts = knowledge::seed_facts(layers, &world)?;
-        world.shared.rules = knowledge::rules(layers, &world, budget)?;
-        let mut state = State::default();
-        layers
-            .iter()
-            .try_for_each(|layer| state.declare(layer, &world, budget))?;
-        world.slots = state.slots.values().cloned().collect();
-        world.state = state;
+        world.template.relations = knowledge::relations(layers);
+        world.template.seed_facts = knowledge::seed_facts(layers, &world)?;
+        world.template.rules = knowledge::rules(layers, &world, budget)?;
+        world.declare_state(layers, shared, budget)?;
         world.lower_conditions(layers, budget)?;
         Ok(world)
+    }
+
+    fn declare_state(
+        &mut self,
+        layers: &[Layer<'_>],
+        shared: Option<&Self>,
+        budget: &Budget,
+    ) -> Result<()> {
+        let agrees = |shared: &&Self| {
+            let same = |name: &Text| {
+                shared.kind(name) == self.kind(name)
+                    && shared.members(name) == self.members(name)
+                    && shared.labels(name) == self.labels(name)
+            };
+            shared.state.vocabulary.iter().all(same)
+        };
+        if let Some(shared) = shared.filter(agrees) {
+            (self.state, self.slots) = (Arc::clone(&shared.state), Arc::clone(&shared.slots));
+            return Ok(());
+        }
+        let mut state = State::default();
+        for layer in layers.iter().filter(|layer| !layer.is_inline()) {
+            state.declare(layer, self, budget)?;
+        }
+        self.slots = state.slots.values().cloned().collect();
+        self.state = Arc::new(state);
+        Ok(())
     }
 
     /// Lowers the seasons, the gates and the end of the game.
@@ -157,15 +189,15 @@ impl World {
             .occasions
             .iter()
             .filter(|(_, occasion)| occasion.outside_run);
-        self.shared.outside_run = outside_run.map(|(name, _)| name.clone()).collect();
-        self.shared.gates = gates.into();
-        self.shared.seasons = seasons
+        self.template.outside_run = outside_run.map(|(name, _)| name.clone()).collect();
+        self.template.gates = gates.into();
+        self.template.seasons = seasons
             .into_iter()
             .map(|(name, live)| Season { name, live })
             .collect();
-        self.shared.terminal_persists =
+        self.template.terminal_persists =
             !endings.is_empty() && endings.iter().all(|(_, persists)| *persists);
-        self.shared.terminal = endings
+        self.template.terminal = endings
             .into_iter()
             .map(|(when, _)| when)
             .reduce(either)
@@ -174,7 +206,7 @@ impl World {
     }
 
     pub fn kind(&self, name: &str) -> Option<&EntityKind> {
-        let kinds = &self.shared.entities;
+        let kinds = &self.template.entities;
         kinds.get(
             kinds
                 .binary_search_by(|kind| kind.name.as_str().cmp(name))
@@ -184,7 +216,7 @@ impl World {
 
     /// The members of an enum or a closed kind.
     pub fn members(&self, domain: &str) -> Option<&[Text]> {
-        let clock = self.shared.clock.as_deref();
+        let clock = self.template.clock.as_deref();
         match domain {
             "clock.slot" => Some(&clock?.slots),
             "clock.weekdayLabel" => Some(&clock?.week.as_ref()?.labels),
@@ -194,6 +226,31 @@ impl World {
                 .map(|declared| declared.members.as_slice()))
             .or_else(|| self.kind(domain)?.members.as_deref()),
         }
+    }
+
+    /// Refuses a name outside a closed domain. One that nothing declares takes any name.
+    pub fn check_member(&self, domain: &str, name: &str) -> Unplaced<()> {
+        if self
+            .memberships
+            .get(domain)
+            .is_some_and(|members| members.contains(name))
+        {
+            return Ok(());
+        }
+        self.members(domain)
+            .map_or(Ok(()), |members| expect_member(domain, name, members))
+    }
+
+    fn list_memberships(&self) -> FxHashMap<Text, FxHashSet<Text>> {
+        let domains = self
+            .template
+            .entities
+            .iter()
+            .map(|kind| &kind.name)
+            .chain(self.enums.keys());
+        domains
+            .filter_map(|name| Some((name.clone(), self.members(name)?.iter().cloned().collect())))
+            .collect()
     }
 
     /// The labels of an enum's or a kind's members.

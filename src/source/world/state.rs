@@ -1,5 +1,6 @@
 //! The table of declared state paths.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use compact_str::format_compact;
@@ -21,6 +22,8 @@ pub struct State {
     pub slots: Map<Arc<StateEntry>>,
     /// The named domain of each path that is typed by one.
     pub domains: Map<Text>,
+    /// The enums and kinds that the slots were made from.
+    pub vocabulary: BTreeSet<Text>,
 }
 
 impl State {
@@ -70,11 +73,12 @@ impl State {
         let Some(kind) = &declared.per else {
             return self.declare_slot(slot(path), ty, declared.default.as_ref(), world, budget);
         };
+        self.vocabulary.insert(kind.clone());
         let members = world.members(kind).ok_or_else(|| {
             unknown(
                 "closed entity kind",
                 kind,
-                world.shared.entities.iter().map(|kind| &kind.name),
+                world.template.entities.iter().map(|kind| &kind.name),
             )
         })?;
 
@@ -113,14 +117,16 @@ impl State {
             .map(|default| typed(default, ty, world))
             .transpose()?;
         slot.ty = type_label(ty);
+        self.domains.remove(&slot.path);
         match ty {
             FieldType::Enum(members) => slot.domain = Some(members.clone()),
             FieldType::Domain(name) | FieldType::Entity(name) => {
+                self.vocabulary.insert(name.clone());
                 if let Some(members) = world.members(name) {
                     (slot.ty, slot.domain) = ("enum".into(), Some(members.to_vec()));
                     self.domains.insert(slot.path.clone(), name.clone());
                 } else if world.kind(name).is_none() {
-                    let kinds = world.shared.entities.iter().map(|kind| &kind.name);
+                    let kinds = world.template.entities.iter().map(|kind| &kind.name);
                     return Err(unknown(
                         "enum or entity kind",
                         name,
