@@ -32,14 +32,6 @@ impl Failure {
         Self::input(format_args!("{}:{error}", file.display()))
     }
 
-    /// What there is to say of the failure.
-    pub fn message(&self) -> &str {
-        match self {
-            Self::Input(message) => message,
-            Self::Story | Self::OutputClosed => "",
-        }
-    }
-
     /// Prints the failure and gives its exit status.
     pub fn report(self) -> ExitCode {
         match self {
@@ -47,7 +39,7 @@ impl Failure {
             Self::Story => ExitCode::from(1),
             Self::Input(message) => {
                 // Source diagnostics come with a heading of their own.
-                let heading = if message.starts_with("error") {
+                let heading = if message.starts_with("error: ") {
                     ""
                 } else {
                     "error: "

@@ -62,7 +62,12 @@ enum Command {
 
 /// Runs the program.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        // It quotes the arguments, which may be file names with control characters.
+        Err(usage) if usage.use_stderr() => return Failure::input(usage).report(),
+        Err(help) => help.exit(),
+    };
     let outcome = match cli.command {
         None if cli.surplus.is_empty() => play::run(cli.play),
         None => Err(surplus_words()),

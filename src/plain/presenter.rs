@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use super::{Console, Shared};
 use crate::player::{
-    ChoiceView, LineView, Notice, Pace, Pending, PlayerView, Presenter, PresenterStyle, Screen,
-    Settings, StageCue, StageView, Waiting, ready,
+    ChoiceView, LinePacing, LineView, Notice, Pace, Pending, PlayerView, Presenter, PresenterStyle,
+    Screen, Settings, StageCue, StageView, Waiting, ready,
 };
 
 /// The half of plain mode that the director drives.
@@ -27,7 +27,14 @@ impl PlainPresenter {
 
 impl Presenter for PlainPresenter {
     fn style(&self) -> PresenterStyle {
+        // A line that runs on is over as soon as it is printed.
+        let runs_on = self.shared.console().runs_on();
         PresenterStyle {
+            line_pacing: if runs_on {
+                LinePacing::Presenter
+            } else {
+                LinePacing::Director
+            },
             words_only: true,
             ..PresenterStyle::default()
         }

@@ -3,7 +3,7 @@
 use super::{reports, typed};
 use crate::player::{
     Action, ChoiceView, Menu, Question, SavesPurpose, SavesScreen, Screen, Setting, SettingRow,
-    Slot, TimeLimit,
+    Slot,
 };
 
 /// A question in words.
@@ -65,31 +65,17 @@ impl Prompt {
     }
 
     pub fn of_choice(choice: &ChoiceView) -> Self {
-        let mut options: Vec<_> = (choice.options.iter())
-            .map(|option| Entry {
-                label: option.text.clone(),
-                effect: option
-                    .availability
-                    .in_words()
-                    .map_or_else(|| Ok(vec![option.action()]), Err),
-            })
-            .collect();
-        let mut allowed = String::new();
-        match &choice.time_limit {
-            Some(limit) if limit.counts_down => {
-                allowed = format!(
-                    "You have {}.",
-                    reports::count(limit.total.as_secs_f64().round() as usize, "second")
-                );
-            }
-            Some(_) => options.push(Entry::new(TimeLimit::WAIT_LABEL, [Action::TimeOut])),
-            None => {}
-        }
-        Self::new(
-            &[choice.prompt.as_deref().unwrap_or_default(), &allowed],
-            options,
-            Kind::Pick,
-        )
+        let entry = |(label, effect): (&str, Result<Action, _>)| Entry {
+            label: label.to_owned(),
+            effect: effect.map(|action| vec![action]),
+        };
+        let seconds = choice
+            .countdown()
+            .map(|total| total.as_secs_f64().round() as usize);
+        let allowed =
+            seconds.map(|seconds| format!("You have {}.", reports::count(seconds, "second")));
+        let lead = [&choice.prompt, &allowed].map(|line| line.as_deref().unwrap_or_default());
+        Self::new(&lead, choice.listed().map(entry).collect(), Kind::Pick)
     }
 
     /// `None` for a screen that asks nothing. Saves are listed with their dates if `dated`.
@@ -107,7 +93,11 @@ impl Prompt {
                 entries(menu),
                 Kind::Pick,
             )),
-            Screen::Inspector(_) => Some(Self::new(&[], Vec::new(), Kind::Inspector)),
+            Screen::Inspector(_) => Some(Self::new(
+                &["An empty line closes the inspector."],
+                Vec::new(),
+                Kind::Inspector,
+            )),
             _ => screen
                 .menu()
                 .map(|menu| Self::new(&[&menu.title, &menu.text], entries(menu), Kind::Pick)),
@@ -210,7 +200,7 @@ impl Prompt {
             (Kind::Pick, count) => format!("Choose 1 to {count}."),
             (Kind::YesOrNo, _) => "Type y or n.".to_owned(),
             (Kind::Text(field) | Kind::Number(field), _) => format!("{field}:"),
-            (Kind::Inspector, _) => "Inspector. An empty line closes it.".to_owned(),
+            (Kind::Inspector, _) => "Inspector:".to_owned(),
         }
     }
 

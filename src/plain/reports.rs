@@ -133,19 +133,9 @@ pub fn slot(row: &SlotRow, dated: bool) -> String {
     let Some(save) = &row.save else {
         return format!("{}: empty", row.slot.label());
     };
-    let when = if dated {
-        format!("Saved {}", save.saved_at)
-    } else {
-        String::new()
-    };
-    let outdated = if save.outdated {
-        "From an earlier version of the story"
-    } else {
-        ""
-    };
-    let mut parts = vec![save.label.as_str(), &save.place, &when, outdated];
-    parts.retain(|part| !part.is_empty());
-    parts.dedup();
+    let when = dated.then(|| format!("Saved {}", save.saved_at));
+    let mut parts = save.whereabouts();
+    parts.extend(when.as_deref().into_iter().chain(save.caveat()));
     let summary = format!(
         "{}: {}. {}",
         row.slot.label(),

@@ -238,7 +238,7 @@ impl Machine {
         }
         match self.waiting {
             Waiting::Nothing => Some(Order::Hurry),
-            _ if self.style.line_pacing == LinePacing::Presenter => None,
+            Waiting::Typing if self.style.line_pacing == LinePacing::Presenter => None,
             Waiting::Typing if self.style.confirms_lines => {
                 self.confirmed = true;
                 None

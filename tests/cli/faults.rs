@@ -12,7 +12,7 @@ use rustix::process::{Pid, Signal, kill_process};
 
 use crate::support::ferry::ferry;
 use crate::support::{BINARY, Folder, assert_in_order, wait_until};
-use crate::{on_terminal, play, pty};
+use crate::{on_terminal, play, pty, story_folder};
 
 const FERRY: &str = "ferry --data-dir data";
 
@@ -49,15 +49,6 @@ impl Running {
             "never saw {until}"
         );
     }
-}
-
-fn story_folder(home: &Folder) -> PathBuf {
-    fs::read_dir(home.join("data/stories"))
-        .unwrap()
-        .next()
-        .unwrap()
-        .unwrap()
-        .path()
 }
 
 fn json_files(home: &Folder) -> Vec<(PathBuf, String)> {
@@ -107,7 +98,13 @@ fn a_kill_in_the_middle_of_saving_loses_no_save() {
 
 #[test]
 fn a_signal_keeps_the_place_in_both_presenters() {
-    for signal in [Signal::INT, Signal::TERM, Signal::HUP] {
+    // `None` is the Ctrl-C key.
+    for signal in [
+        None,
+        Some(Signal::INT),
+        Some(Signal::TERM),
+        Some(Signal::HUP),
+    ] {
         for presenter in ["--plain", "--no-plain"] {
             let home = ferry();
             play(&home, FERRY, "set pace line|1");
@@ -120,11 +117,11 @@ fn a_signal_keeps_the_place_in_both_presenters() {
                 terminal.press(pty::ENTER);
                 terminal.advance_to("One coin");
             }
-            kill_process(
-                Pid::from_raw(terminal.process_id().cast_signed()).unwrap(),
-                signal,
-            )
-            .unwrap();
+            let pid = Pid::from_raw(terminal.process_id().cast_signed()).unwrap();
+            match signal {
+                Some(signal) => kill_process(pid, signal).unwrap(),
+                None => terminal.send(pty::CTRL_C),
+            }
             assert_eq!(terminal.wait_for_exit(), 0);
             assert!(terminal.is_restored());
             assert!(
@@ -282,4 +279,57 @@ fn two_players_at_once_keep_each_others_saves_and_read_marks() {
         profile.contains("crossing.narrator_0020") && profile.contains("crossing.ida_0040"),
         "{profile}"
     );
+}
+
+#[test]
+fn damaged_settings_profiles_and_records_are_set_aside_and_hide_no_save() {
+    let home = ferry();
+    play(&home, FERRY, "set verbosity full|1|save 1");
+    let others = json_files(&home)
+        .into_iter()
+        .map(|(file, _)| file)
+        .filter(|file| !file.ends_with("save-1.json"));
+    for file in others.chain([home.join("data/settings.json")]) {
+        fs::write(file, "{").unwrap();
+    }
+    let ran = play(&home, FERRY, "set verbosity brief|load 1|4");
+    assert!(
+        ran.status == Some(0) && ran.stdout.contains("Mind the paint."),
+        "{ran:?}"
+    );
+    assert_eq!(home.read("data/settings.corrupt-1.json"), "{");
+    let kept = json_files(&home)
+        .into_iter()
+        .filter(|(_, text)| text == "{");
+    assert_eq!(kept.count(), ["profile", "autosave", "record"].len());
+}
+
+#[test]
+fn escapes_in_a_save_or_a_file_name_are_not_printed() {
+    let (home, name) = (ferry(), "fer\u{1b}[2J\u{9b}ry");
+    fs::rename(home.join("ferry"), home.join(name)).unwrap();
+    let arguments = format!("{name} --data-dir data");
+    let mut runs = vec![play(&home, &arguments, "1|save 1")];
+    let save = story_folder(&home).join("save-1.json");
+    let text = fs::read_to_string(&save).unwrap();
+    fs::write(
+        &save,
+        text.replace("coin", r"\u001b[31mcoin")
+            .replace("The crossing", r"\u009bThe crossing"),
+    )
+    .unwrap();
+    runs.push(play(&home, &arguments, "saves|load 1|history"));
+    assert!(runs[1].stdout.contains("\u{fffd}[31mcoin"), "{runs:?}");
+    runs.push(play(&home, &format!("{name}/missing"), ""));
+    runs.push(play(&home, "", ""));
+    runs.push(play(&home, &format!("--{name}"), ""));
+    home.write(&format!("{name}/{name}.lute"), format!("::{name}"));
+    runs.push(play(&home, &arguments, ""));
+    for ran in runs {
+        let printed = ran.stdout + &ran.stderr;
+        assert!(
+            !printed.is_empty() && !printed.contains(|c: char| c.is_control() && c != '\n'),
+            "{printed:?}"
+        );
+    }
 }

@@ -5,6 +5,7 @@
 mod doctor;
 #[cfg(unix)]
 mod faults;
+mod format;
 mod help;
 mod loading;
 #[path = "../support/pty.rs"]
@@ -29,4 +30,10 @@ fn on_terminal(home: &Folder, arguments: &str) -> pty::Pty {
     );
     command.cwd(home.path());
     pty::Pty::spawn(command, 160, 60)
+}
+
+/// The folder of the one story that has been played with `--data-dir data`.
+fn story_folder(home: &Folder) -> std::path::PathBuf {
+    let mut stories = std::fs::read_dir(home.join("data/stories")).unwrap();
+    stories.next().unwrap().unwrap().path()
 }

@@ -4,7 +4,7 @@ use std::fs;
 
 use crate::support::ferry::{CROSSING, ferry};
 use crate::support::{Folder, assert_in_order};
-use crate::{on_terminal, play};
+use crate::{on_terminal, play, story_folder};
 
 /// The ferry story with a save at its second choice.
 fn saved_ferry() -> Folder {
@@ -44,6 +44,50 @@ fn an_edited_story_carries_its_saves_over() {
             "Type y or n.",
             "The barge misses you.",
         ],
+    );
+}
+
+#[test]
+fn a_save_that_no_longer_fits_stops_where_it_must_and_is_left_as_it_was() {
+    let home = saved_ferry();
+    let save = story_folder(&home).join("save-1.json");
+    let before = fs::read(&save).unwrap();
+    home.write(
+        "ferry/crossing.lute",
+        CROSSING.replace("id=\"settle\"", "id=\"row\""),
+    );
+    let ran = play(&home, "ferry --data-dir data", "load 1|y");
+    assert!(ran.stderr.contains("settle"), "{ran:?}");
+    assert_in_order(&ran.stdout, &["> y", "What do you do?"]);
+    assert_eq!(fs::read(&save).unwrap(), before);
+}
+
+#[test]
+fn read_marks_and_settings_outlast_an_edit() {
+    let home = saved_ferry();
+    play(&home, "ferry --data-dir data", "language fr|set pace line");
+    edit(&home, "ferry");
+    let transcript = play(&home, "ferry --data-dir data", "new|y|skip|history").stdout;
+    assert_in_order(&transcript, &["Skipped 2 lines.", "Une pièce"]);
+}
+
+#[test]
+fn a_recompiled_bundle_keeps_its_saves() {
+    let home = ferry();
+    let compile = || {
+        assert_eq!(
+            home.run(&["bundle", "ferry", "-o", "dist"], "").status,
+            Some(0)
+        )
+    };
+    compile();
+    play(&home, "dist --data-dir data", "1|4|save 1");
+    edit(&home, "ferry");
+    compile();
+    assert!(
+        play(&home, "dist --data-dir data", "load 1|y|1")
+            .stdout
+            .contains("The barge misses you.")
     );
 }
 

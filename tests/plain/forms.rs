@@ -1,4 +1,4 @@
-//! Questions that a story leaves to its host.
+//! Questions that a story leaves to its host, and the inspector.
 
 use crate::support::ferry::{CROSSING, ferry};
 use crate::support::{Folder, assert_in_order};
@@ -65,4 +65,31 @@ fn a_number_field_takes_commands_and_says_what_it_wants() {
 #[test]
 fn a_form_that_the_reader_opened_can_be_left() {
     assert!(reply_to(&play("1|Ann|4|1|toll|cancel"), "cancel").starts_with("What next?"));
+}
+
+#[test]
+fn the_inspector_takes_one_command_or_stays_open() {
+    let transcript = play_in(
+        &ferry(),
+        &["ferry", "--debug"],
+        "1|inspect eval run.coins + 2|inspect|where|/look||4",
+    );
+    assert_eq!(
+        reply_to(&transcript, "inspect eval run.coins + 2"),
+        "2\nChoose 1 to 4."
+    );
+    assert!(
+        reply_to(&transcript, "inspect")
+            .ends_with("An empty line closes the inspector.\nInspector:")
+    );
+    assert_in_order(
+        reply_to(&transcript, "where"),
+        &["crossing.lute:", "\nInspector:"],
+    );
+    assert_eq!(transcript.matches("An empty line").count(), 1);
+    assert_in_order(
+        reply_to(&transcript, "/look"),
+        &["Place: Jetty", "Inspector:", "What do you do?"],
+    );
+    assert!(transcript.contains("Mind the paint."));
 }

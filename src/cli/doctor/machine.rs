@@ -90,10 +90,7 @@ pub fn configuration(config: &Outcome<Config>) -> Vec<Finding> {
     let config = match config {
         Ok(config) => config,
         Err(failure) => {
-            return vec![Finding::problem(
-                failure.message(),
-                "correct the file, or remove it",
-            )];
+            return vec![Finding::problem(failure, "correct the file, or remove it")];
         }
     };
     let file = match (&config.written_in, config::folder()) {
@@ -119,7 +116,7 @@ pub fn saves(chosen: Option<&Path>, story: Option<&Story>) -> Vec<Finding> {
         Ok(data) => data,
         Err(failure) => {
             return vec![Finding::problem(
-                failure.message(),
+                failure,
                 format_args!("set HOME, or {ELSEWHERE}"),
             )];
         }

@@ -7,7 +7,7 @@ use crate::cli::story::Story;
 
 pub fn unloadable(failure: &Failure) -> Finding {
     Finding::problem(
-        format_args!("it does not load\n{}", failure.message()),
+        format_args!("it does not load\n{failure}"),
         "correct what is named above; `lute-tui --watch` reloads a story each time you save it",
     )
 }

@@ -13,7 +13,7 @@ use crate::intake::printable_line;
 use crate::plain::{read_line, yes_or_no};
 use crate::player::{KeyValueStore, MemoryStore};
 use crate::runtime::Runtime;
-use crate::store::{FileStore, Identity, Library, Lookalike};
+use crate::store::{FileStore, Found, Identity, Library, Lookalike};
 
 /// The demo keeps one folder, whichever build plays it.
 const DEMO_FOLDER: &str = "demo";
@@ -43,19 +43,17 @@ impl Saves {
         let data = config::data_folder(data_dir)?;
         saves.reader = Arc::new(FileStore::new(&data));
         if keeps_saves {
-            saves.story = Arc::new(FileStore::new(
-                saves.choose_folder(story, &Library::new(&data))?,
-            ));
+            saves.story = Arc::new(FileStore::new(saves.choose_folder(story, &data)?));
         }
         Ok(saves)
     }
 
-    fn choose_folder(&mut self, story: &Story, library: &Library) -> Outcome<PathBuf> {
+    fn choose_folder(&mut self, story: &Story, data: &Path) -> Outcome<PathBuf> {
+        let found = find(story, data)?;
         if story.location.is_demo() {
-            return Ok(library.folder_named(DEMO_FOLDER));
+            return Ok(found.folder);
         }
         let path = story.location.path.canonicalize()?;
-        let found = with_identity(&story.runtime, &path, |identity| library.find(identity));
         let folder = match found.lookalike {
             None => found.folder,
             Some(lookalike) if io::stdin().is_terminal() => {
@@ -91,12 +89,21 @@ impl Saves {
 
 /// The folder that `story` has, or would be given, in the data folder.
 pub fn folder_of(story: &Story, data: &Path) -> io::Result<PathBuf> {
+    Ok(find(story, data)?.folder)
+}
+
+fn find(story: &Story, data: &Path) -> io::Result<Found> {
     let library = Library::new(data);
     if story.location.is_demo() {
-        return Ok(library.folder_named(DEMO_FOLDER));
+        return Ok(Found {
+            folder: library.folder_named(DEMO_FOLDER),
+            lookalike: None,
+        });
     }
     let path = story.location.path.canonicalize()?;
-    Ok(with_identity(&story.runtime, &path, |identity| library.find(identity)).folder)
+    Ok(with_identity(&story.runtime, &path, |identity| {
+        library.find(identity)
+    }))
 }
 
 fn with_identity<T>(runtime: &Runtime, path: &Path, use_it: impl FnOnce(&Identity) -> T) -> T {

@@ -36,8 +36,11 @@ impl Console {
         };
         let escaped = line.trim_start().strip_prefix('/');
         let actions = prompt.answer(escaped.unwrap_or(line))?;
-        (self.asked, self.errand) = (None, None);
+        self.errand = None;
         self.awaits_inspector = prompt.kind == Kind::Inspector && actions != [Action::Close];
+        if !self.awaits_inspector {
+            self.asked = None;
+        }
         Ok(actions)
     }
 

@@ -143,11 +143,7 @@ impl Console {
         }
         let at_line = self.screen.is_none() && self.view.waiting == Waiting::Line;
         // Auto mode's timer paces a person; a pipe has no use for waiting.
-        let goes_on = if self.view.mode == Mode::Auto {
-            !self.is_typed
-        } else {
-            self.runs_on()
-        };
+        let goes_on = self.runs_on() || (self.view.mode == Mode::Auto && !self.is_typed);
         (at_line && goes_on).then(|| vec![Action::Advance])
     }
 
@@ -218,7 +214,7 @@ impl Console {
     }
 
     /// Whether lines follow each other up to the next question.
-    fn runs_on(&self) -> bool {
+    pub fn runs_on(&self) -> bool {
         match self.settings.plain_pace {
             PlainPace::Auto => !self.is_typed,
             PlainPace::Line => false,

@@ -183,7 +183,7 @@ impl Director {
                 .set(setting, &value, &choices)
                 .map_err(StartError::Setting)?;
         }
-        self.machine.style = self.ports.presenter.style();
+
         self.apply_settings();
         warnings
             .iter()

@@ -121,12 +121,13 @@ impl Director {
 
     pub(super) fn apply_settings(&mut self) {
         self.ports.presenter.apply_settings(&self.settings);
+        self.machine.style = self.ports.presenter.style();
         self.ports.audio.set_volumes(self.settings.volumes);
     }
 
     fn set_presenter(&mut self, presenter: Box<dyn Presenter>) {
         self.ports.presenter = presenter;
-        self.machine.style = self.ports.presenter.style();
+
         self.machine.ui_hidden = false;
         self.shown.forget();
         self.apply_settings();

@@ -13,7 +13,7 @@ use crate::player::{
 /// All text in the models is already safe to print. The reader's input goes back
 /// through [`Player::act`](crate::player::Player::act).
 pub trait Presenter: Send {
-    /// How this presenter wants to be driven.
+    /// How this presenter wants to be driven. Asked after each [`Self::apply_settings`].
     fn style(&self) -> PresenterStyle {
         PresenterStyle::default()
     }
