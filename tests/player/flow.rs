@@ -186,3 +186,14 @@ id: jobs
         }]
     );
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_bound_flow_that_talks_for_ever_is_stopped() {
+    let mut ports = Recorder::default();
+    ports.style.line_pacing = LinePacing::Presenter;
+    let round = Bindings::parse("flow: { idle: { raise: { occasion: deck } } }").unwrap();
+    let adjust = |builder: PlayerBuilder| builder.bindings(round).autosave(Autosave::Never);
+    let rig = Rig::playing_with(&story(""), ports, adjust).await;
+    assert_eq!(rig.player.settled().await.phase, Phase::Failed);
+    assert!(rig.menu().text.contains("go round for ever"));
+}
