@@ -135,7 +135,10 @@ fn a_kind_beat_reads_writes_and_names_the_member_it_is_raised_for() {
 
 #[test]
 fn a_for_beat_plays_and_is_spent_member_by_member() {
-    let mut game = game(&["<beat id=\"purr\" on=\"dawn\" for=\"kind:pet\" when=\"holds('fed', [occasion.target])\">\n@narrator: {{occasion.target}}\n</beat>".into()]);
+    let purr = r#"<beat id="purr" on="dawn" for="kind:pet" when="holds('fed', [occasion.target])">
+@narrator: {{occasion.target}}
+</beat>"#;
+    let mut game = game(&[purr.into()]);
     game.write(json!({ "facts": ["fed(kit)", "fed(tom)"] }));
     assert_eq!(game.raise("dawn"), ["Thomas", "kit"]);
     game.write(json!({ "facts": ["fed(rex)"] }));
@@ -191,7 +194,11 @@ fn an_undecided_beat_halts_only_when_it_could_win() {
 
 #[test]
 fn a_payload_lasts_for_its_raise() {
-    let mut game = game(&["<beat id=\"g\" on=\"gift\" when=\"occasion.payload.count > 1\">\n@narrator: {{occasion.payload.count}} gifts\n</beat>".into()]);
+    let mut game = game(&[
+        "<beat id=\"g\" on=\"gift\" when=\"occasion.payload.count > 1\">\n\
+        @narrator: {{occasion.payload.count}} gifts\n</beat>"
+            .into(),
+    ]);
     let gift = |count| json!({ "type": "raiseOccasion", "occasion": "gift", "payload": { "count": count } });
     assert_eq!(
         [game.send(gift(1)), game.send(gift(3))],
@@ -215,7 +222,11 @@ fn a_gate_is_judged_after_the_writes_of_its_raise_and_a_refusal_undoes_them() {
 
 #[test]
 fn an_entry_writes_only_on_its_first_read_in_a_run() {
-    let mut game = game(&["<entry id=\"log\" on=\"go\" target=\"item.log\">\n::set{run.n += 1}\n::assert{fed(rex)}\n@narrator: {{run.n}}\n</entry>".into()]);
+    let mut game = game(&[
+        "<entry id=\"log\" on=\"go\" target=\"item.log\">\n::set{run.n += 1}\n\
+        ::assert{fed(rex)}\n@narrator: {{run.n}}\n</entry>"
+            .into(),
+    ]);
     assert_eq!([game.raise("go"), game.raise("go")], [["1"], ["1"]]);
     assert_eq!(game.records("skipped").len(), 2);
     game.new_run();

@@ -43,7 +43,8 @@ fn an_advance_raises_each_midnight_and_the_slot_only_where_it_stops() {
         game.advance(3),
         ["close 1 night", "open 2 morning", "tick 2 noon"]
     );
-    let passed = json!({ "occasion": "tick", "beats": 1, "at": [{ "day": 1, "slot": "night" }, { "day": 2, "slot": "morning" }] });
+    let at = json!([{ "day": 1, "slot": "night" }, { "day": 2, "slot": "morning" }]);
+    let passed = json!({ "occasion": "tick", "beats": 1, "at": at });
     assert_eq!(
         game.wire()["events"].as_array().unwrap().last().unwrap()["passed"],
         passed
@@ -149,7 +150,8 @@ fn a_beat_moves_the_clock_before_the_next_beat_of_its_raise() {
 
 #[test]
 fn a_menu_in_a_midnight_raise_holds_the_clock_until_it_is_answered() {
-    let dream = "<beat id=\"dream\" on=\"close\" priority=\"1\">\n<branch id=\"b\">\n<choice id=\"wake\" text=\"Wake\">\n@narrator: awake on {{run.day}}\n</choice>\n</branch>\n</beat>";
+    let dream = "<beat id=\"dream\" on=\"close\" priority=\"1\">\n<branch id=\"b\">\n\
+        <choice id=\"wake\" text=\"Wake\">\n@narrator: awake on {{run.day}}\n</choice>\n</branch>\n</beat>";
     let mut game = story("", dream).begin();
     assert_eq!(game.advance(3), NOTHING);
     assert_eq!(
@@ -175,7 +177,8 @@ fn quests_settle_at_every_position_that_a_long_advance_passes() {
 
 #[test]
 fn an_objective_judged_at_the_slot_raise_wins_a_tie_with_its_deadline() {
-    let quest = "<quest id=\"q\" start=\"true\">\n<objective id=\"o\" on=\"tick\" done=\"run.slot == 'noon'\" by=\"clock.index >= 1\"/>\n</quest>";
+    let quest = "<quest id=\"q\" start=\"true\">\n\
+        <objective id=\"o\" on=\"tick\" done=\"run.slot == 'noon'\" by=\"clock.index >= 1\"/>\n</quest>";
     let mut game = story("", "").quests("quests", quest).begin();
     game.advance("slot");
     assert_eq!(game.quest("q"), "complete");
@@ -184,7 +187,8 @@ fn an_objective_judged_at_the_slot_raise_wins_a_tie_with_its_deadline() {
 #[test]
 fn a_season_that_opens_again_resets_its_state_beats_and_quests() {
     let stall = "<beat id=\"stall\" on=\"go\" once=\"season:fair\">\n::set{season.fair.tokens += 2}\n@narrator: stall\n</beat>";
-    let quest = "<quest id=\"prize\" tier=\"season:fair\" start=\"clock.weekday == 2\">\n<objective id=\"o\" done=\"season.fair.tokens > 0\"/>\n</quest>";
+    let quest = "<quest id=\"prize\" tier=\"season:fair\" start=\"clock.weekday == 2\">\n\
+        <objective id=\"o\" done=\"season.fair.tokens > 0\"/>\n</quest>";
     let mut game = story("", stall).quests("quests", quest).begin();
     game.advance("day");
     assert_eq!(

@@ -321,7 +321,10 @@ fn every_artifact_runs_to_its_expected_transcript() {
             .map(|(path, value)| (path.to_string(), plain(value)))
             .chain(undeclared)
             .collect();
-        let got = json!({ "commands": run.commands, "exit": "complete", "facts": view.facts, "quests": view.quests, "state": state });
+        let got = json!({
+            "commands": run.commands, "exit": "complete",
+            "facts": view.facts, "quests": view.quests, "state": state,
+        });
         let expected: Json = serde_json::from_str(&read(case.join("expected.json"))).unwrap();
         for (key, value) in got.as_object().unwrap() {
             assert_eq!(*value, expected[key], "`{key}` of {}", case.display());

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use lute_tui::runtime::HaltKind;
+use lute_tui::runtime::{HaltKind, Input, Value, Writes};
+use lute_tui::source;
 use serde_json::json;
 
 use crate::game::{Story, one_scene};
@@ -69,7 +70,8 @@ fn a_guard_sees_what_the_write_before_it_derives() {
 
 #[test]
 fn count_distinct_counts_the_values_of_one_column() {
-    let line = "@narrator{when=\"count('road', ['_', '_']) == 3 && countDistinct('road', ['_', '_'], 0) == 2 && count('road', ['_', 'c']) == 2\"}: right";
+    let line = "@narrator{when=\"count('road', ['_', '_']) == 3 \
+        && countDistinct('road', ['_', '_'], 0) == 2 && count('road', ['_', 'c']) == 2\"}: right";
     assert_eq!(
         story(line)
             .begin_from(json!({ "facts": ["road(a, b)", "road(a, c)", "road(b, c)"] }))
@@ -168,6 +170,42 @@ fn derived_facts_match_a_plain_search_after_every_change_to_the_roads() {
                 .filter(|road| road.0 == town)
                 .count()
                 >= 2)
+        );
+    }
+}
+
+#[test]
+fn a_long_road_is_followed_as_it_is_laid_in_any_order() {
+    const LENGTH: usize = 400;
+    let towns = itertools::join((0..=LENGTH).map(|n| format!("t{n}")), ", ");
+    let world = format!(
+        "entities:\n  town: {{ members: [{towns}] }}\n\
+         relations:\n  road: {{ args: [town, town], tier: run }}\n  reach: {{ args: [town], derive: true }}\n\
+         rules: [\"reach(B) :- road(t0, B)\", \"reach(B) :- reach(A), road(A, B)\"]"
+    );
+    let runtime = one_scene(&world, "@narrator: x").runtime();
+    let (mut state, _) = runtime.begin(&Default::default()).unwrap();
+    let reached = source::expression("count('reach', ['_'])", runtime.bundle())
+        .unwrap()
+        .expr;
+    let mut order: Vec<_> = (0..LENGTH).collect();
+    order
+        .chunks_mut(7)
+        .for_each(|chunk| fastrand::Rng::with_seed(chunk[0] as u64).shuffle(chunk));
+    let mut laid = [false; LENGTH];
+    for from in order {
+        laid[from] = true;
+        let writes = Writes {
+            facts: vec![format!("road(t{from}, t{})", from + 1).into()],
+            ..Writes::default()
+        };
+        runtime
+            .step(&mut state, &Input::HostWrite { writes })
+            .unwrap();
+        let unbroken = laid.iter().take_while(|laid| **laid).count();
+        assert_eq!(
+            runtime.evaluate(&state, &reached).unwrap().value,
+            Value::Int(unbroken as i64)
         );
     }
 }

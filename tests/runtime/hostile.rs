@@ -6,7 +6,8 @@ use serde_json::{Value as Json, json};
 
 use crate::game::{Game, Story, beat, one_scene};
 
-const WORLD: &str = "state:\n  run.n: { type: int, default: 2 }\n  run.text: { type: string, default: ab }\n  run.day: { type: int, default: 1, owner: engine }";
+const WORLD: &str = "state:\n  run.n: { type: int, default: 2 }\n  \
+    run.text: { type: string, default: ab }\n  run.day: { type: int, default: 1, owner: engine }";
 
 /// A scene whose commands are these, at positions 001-0100, 001-0200 and so on.
 fn with_commands(commands: Json) -> Bundle {
@@ -133,7 +134,10 @@ fn a_write_of_the_wrong_type_or_to_what_the_engine_owns_halts() {
 
 #[test]
 fn a_branch_with_no_open_option_is_passed_and_reported() {
-    let empty = json!({ "kind": "choice", "branchId": "b", "selectionKey": "scene.choices.b", "options": [], "converge": "001-0200" });
+    let empty = json!({
+        "kind": "choice", "branchId": "b", "selectionKey": "scene.choices.b",
+        "options": [], "converge": "001-0200",
+    });
     let mut game = Game::begin(
         Runtime::load(with_commands(json!([empty]))).unwrap(),
         &Seed::default(),
@@ -194,7 +198,8 @@ fn a_beat_that_advances_into_its_own_raise_halts() {
 fn quests_that_rearm_each_other_halt() {
     let quest = |id: u32| {
         format!(
-            "<quest id=\"q{id}\" start=\"run.n == {id}\" rearm=\"run.n == {id}\">\n<objective id=\"o\" done=\"true\">\n::set{{run.n = 1 - run.n}}\n</objective>\n</quest>\n"
+            "<quest id=\"q{id}\" start=\"run.n == {id}\" rearm=\"run.n == {id}\">\n\
+                <objective id=\"o\" done=\"true\">\n::set{{run.n = 1 - run.n}}\n</objective>\n</quest>\n"
         )
     };
     let story = one_scene(WORLD, "::set{run.n = 0}")
@@ -219,7 +224,8 @@ fn rules_that_derive_without_bound_halt() {
 
 #[test]
 fn a_rule_that_negates_its_own_conclusion_is_refused() {
-    let world = "entities:\n  k: { members: [a] }\nrelations:\n  p: { args: [k], derive: true }\n  q: { args: [k], tier: run }\nrules: [\"p(X) :- k(X), not q(X)\"]";
+    let world = "entities:\n  k: { members: [a] }\nrelations:\n  p: { args: [k], derive: true }\n  \
+        q: { args: [k], tier: run }\nrules: [\"p(X) :- k(X), not q(X)\"]";
     let mut bundle = one_scene(world, "@narrator: x").bundle();
     bundle.index.rules[0].head.relation = "q".into();
     assert_refused(bundle, "its own conclusion");

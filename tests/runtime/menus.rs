@@ -72,7 +72,8 @@ fn scene_state_starts_afresh_at_each_presentation() {
 
 #[test]
 fn a_hub_with_nothing_left_runs_its_return_and_closes() {
-    let body = "<hub id=\"h\">\n<return>\n@narrator: back\n</return>\n<choice id=\"a\" text=\"A\" once>\n@narrator: a\n</choice>\n</hub>\n@narrator: after";
+    let body = "<hub id=\"h\">\n<return>\n@narrator: back\n</return>\n<choice id=\"a\" text=\"A\" once>\n\
+        @narrator: a\n</choice>\n</hub>\n@narrator: after";
     let mut game = one_scene("", body).begin();
     game.raise("go");
     assert_eq!(game.choose("a"), ["a", "back", "after"]);
@@ -104,13 +105,15 @@ fn a_timeout_is_the_choice_of_the_default() {
 
 #[test]
 fn an_inner_loop_starts_its_count_again_on_each_outer_turn() {
-    let body = "::label{name=\"outer\"}\n@narrator: o\n::label{name=\"inner\"}\n@narrator: i\n::jump{to=\"inner\" max=\"2\"}\n::jump{to=\"outer\" max=\"1\"}";
+    let body = "::label{name=\"outer\"}\n@narrator: o\n::label{name=\"inner\"}\n@narrator: i\n\
+        ::jump{to=\"inner\" max=\"2\"}\n::jump{to=\"outer\" max=\"1\"}";
     assert_eq!(one_scene("", body).begin().raise("go").concat(), "oiiioiii");
 }
 
 #[test]
 fn a_branch_in_a_loop_is_a_new_request_each_turn() {
-    let body = "::label{name=\"top\"}\n<branch id=\"b\">\n<choice id=\"again\" text=\"Again\">\n::jump{to=\"top\" max=\"2\"}\n</choice>\n</branch>\n@narrator: out";
+    let body = "::label{name=\"top\"}\n<branch id=\"b\">\n<choice id=\"again\" text=\"Again\">\n\
+        ::jump{to=\"top\" max=\"2\"}\n</choice>\n</branch>\n@narrator: out";
     let mut game = one_scene("", body).begin();
     game.raise("go");
     assert_eq!(

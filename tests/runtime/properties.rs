@@ -47,7 +47,8 @@ fn any_input(random: &mut Rng, state: &State) -> Input {
             json!({ "type": "raiseOccasion", "occasion": "catch", "payload": { "weight": random.u8(..5) } })
         }
         (_, 8..12) => {
-            json!({ "type": "raiseOccasion", "occasion": "board", "pick": { "beat": random.choice(["chart", "gossip", "isle.nets"]) } })
+            let beat = random.choice(["chart", "gossip", "isle.nets"]);
+            json!({ "type": "raiseOccasion", "occasion": "board", "pick": { "beat": beat } })
         }
         (_, 12) => json!({ "type": "advanceClock", "by": "day" }),
         (_, 13..17) => json!({ "type": "advanceClock", "by": random.u8(1..4) }),

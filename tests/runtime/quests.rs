@@ -18,13 +18,20 @@ relations:
 
 fn story(quests: &str) -> Story {
     Story::new(WORLD)
-        .occasions("go: {}, talk: { target: { prefix: npc, entity: person } }, finale: { judge: before }")
-        .export("events", "events:\n  - name: storm\n  - name: talk\n  - name: finale")
+        .occasions(
+            "go: {}, talk: { target: { prefix: npc, entity: person } }, finale: { judge: before }",
+        )
+        .export(
+            "events",
+            "events:\n  - name: storm\n  - name: talk\n  - name: finale",
+        )
         .export(
             "rewardKinds",
             r#"rewardKinds:
   COINS: { credits: user.coins }
-  FRIEND: { target: { entity: person, required: true }, effects: { asserts: ["met(@target)"], raises: [{ occasion: talk, target: "@target" }] } }
+  FRIEND:
+    target: { entity: person, required: true }
+    effects: { asserts: ["met(@target)"], raises: [{ occasion: talk, target: "@target" }] }
   OFFER: { target: { required: true }, effects: { accepts: ["@target"] } }"#,
         )
         .quests("quests", quests)
@@ -241,7 +248,8 @@ fn a_sub_quest_starts_with_its_parent_and_takes_it_and_its_siblings_down() {
 
 #[test]
 fn one_alternative_completes_its_parent_and_supersedes_those_under_way() {
-    let others = "<objective id=\"p\" quest=\"toll\"/>\n<objective id=\"q\" quest=\"swim\"/>\n<objective id=\"r\" quest=\"fight\"/>\n";
+    let others = "<objective id=\"p\" quest=\"toll\"/>\n<objective id=\"q\" quest=\"swim\"/>\n\
+        <objective id=\"r\" quest=\"fight\"/>\n";
     let quests = quest(
         "cross",
         r#"start="true" complete="any""#,

@@ -79,7 +79,11 @@ fn the_raise_that_ends_the_game_plays_out_and_only_outside_occasions_follow() {
 fn a_new_run_resets_the_run_tier_and_remembers_it_as_prev() {
     let mut game = story().begin();
     assert_eq!(game.raise("go"), ["daily", "ever", "note"]);
-    game.write(json!({ "state": [{ "path": "user.runs", "add": 1 }, { "path": "run.fate", "value": "fell" }], "facts": ["holding(key)", "knows(key)"], "retract": ["holding(rope)"] }));
+    game.write(json!({
+        "state": [{ "path": "user.runs", "add": 1 }, { "path": "run.fate", "value": "fell" }],
+        "facts": ["holding(key)", "knows(key)"],
+        "retract": ["holding(rope)"],
+    }));
     game.raise("summit");
     game.send(json!({ "type": "newRun", "writes": setting("run.floor", 2) }));
     assert_eq!(game.output.waiting, Await::Idle);
@@ -125,7 +129,10 @@ fn a_seed_resumes_the_history_of_a_save() {
         "quests": { "veteran": "active" },
         "questInstances": { "climb": 4 },
     });
-    let state = json!([{ "path": "quest.veteran.objectives.once.done", "value": true }, { "path": "prev.run.floor", "value": 5 }]);
+    let state = json!([
+        { "path": "quest.veteran.objectives.once.done", "value": true },
+        { "path": "prev.run.floor", "value": 5 },
+    ]);
     let mut game = story().begin_from(json!({ "save": save, "state": state }));
     assert_eq!(game.raise("go"), NOTHING);
     assert_eq!(game.value("prev.run.floor"), "5");

@@ -113,8 +113,16 @@ fn an_infinite_number_survives_a_snapshot() {
 #[test]
 fn a_later_version_adopts_what_still_fits_and_follows_its_renames() {
     let version = |members: &str, quest: &str| {
-        Story::new(&format!("{WORLD}\n  run.mood: {{ type: {{ enum: [{members}] }}, default: calm }}"))
-            .quests("quests", &format!("<quest id=\"{quest}\" start=\"true\">\n<objective id=\"o\" done=\"run.n == 1\"/>\n</quest>"))
+        Story::new(&format!(
+            "{WORLD}\n  run.mood: {{ type: {{ enum: [{members}] }}, default: calm }}"
+        ))
+        .quests(
+            "quests",
+            &format!(
+                "<quest id=\"{quest}\" start=\"true\">\n\
+                <objective id=\"o\" done=\"run.n == 1\"/>\n</quest>"
+            ),
+        )
     };
     let mut old = version("calm, cross", "errand").begin();
     old.set("run.n", 1);

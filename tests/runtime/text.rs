@@ -81,7 +81,8 @@ fn a_guard_over_a_path_with_no_value_halts_and_names_the_path() {
 
 #[test]
 fn writes_combine_with_the_old_value_and_may_be_guarded() {
-    let body = "::set{run.n += 3}\n::set{run.n *= 2}\n::set{run.n -= 5}\n::set{run.n = 0 when=\"run.zero > 0\"}\n::set{run.half *= 4.0}";
+    let body = "::set{run.n += 3}\n::set{run.n *= 2}\n::set{run.n -= 5}\n\
+        ::set{run.n = 0 when=\"run.zero > 0\"}\n::set{run.half *= 4.0}";
     let mut game = one_scene(STATE, body).begin();
     game.raise("go");
     let values: Vec<_> = game
@@ -132,7 +133,8 @@ fn a_match_takes_its_first_arm_that_holds_and_knows_an_unset_subject() {
 
 #[test]
 fn numbers_are_worded_as_their_hints_ask() {
-    let line = "@narrator: {{run.n:ordinal}} {{run.n:ordinalWord}} {{run.n:cardinalWord}} {{run.n:plural(one cat|#Word, or # cats)}}";
+    let line = "@narrator: {{run.n:ordinal}} {{run.n:ordinalWord}} {{run.n:cardinalWord}} \
+        {{run.n:plural(one cat|#Word, or # cats)}}";
     let mut game = one_scene(STATE, line).begin();
     for (number, expected) in [
         (1, "1st first one one cat"),
@@ -203,7 +205,8 @@ fn segments_and_translations_take_the_values_of_the_source_in_any_order() {
 
 #[test]
 fn an_unset_arm_with_a_guard_needs_both() {
-    let body = "<match subject=\"run.mood\">\n<when is=\"unset\" test=\"run.n > 7\">\n@narrator: both\n</when>\n<otherwise>\n@narrator: other\n</otherwise>\n</match>";
+    let body = "<match subject=\"run.mood\">\n<when is=\"unset\" test=\"run.n > 7\">\n@narrator: both\n\
+        </when>\n<otherwise>\n@narrator: other\n</otherwise>\n</match>";
     let mut game = one_scene(STATE, body).begin();
     assert_eq!(game.raise("go"), ["other"]);
     game.set("run.n", 8);

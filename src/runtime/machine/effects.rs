@@ -4,21 +4,18 @@ use std::borrow::Cow;
 
 use super::walk::Walk;
 use super::{Flow, Machine};
-use crate::bundle::{BinaryOp, Fact, Set, SetOp, Text};
+use crate::bundle::{BinaryOp, Fact, Text};
 use crate::runtime::host::{Change, Changes};
-use crate::runtime::program::{Node, PathId, RelationId, TARGET, canonical, suits};
+use crate::runtime::program::{PathId, RelationId, SetCode, TARGET, canonical, suits};
 use crate::runtime::world::arithmetic;
 use crate::runtime::{Cause, HaltKind, QuestStatus, RecordKind, RejectCode, Site, Skipped, Value};
 
 impl Machine<'_> {
-    pub(super) fn run_set(
-        &mut self,
-        walk: &Walk,
-        set: &Set,
-        path: Option<PathId>,
-        value: &Node,
-    ) -> Flow {
-        let path = path.map_or_else(|| self.bound_path(walk, &set.path), Ok)?;
+    pub(super) fn run_set(&mut self, walk: &Walk, SetCode { path, op, value }: &SetCode) -> Flow {
+        let path = path
+            .as_ref()
+            .copied()
+            .or_else(|name| self.bound_path(walk, name))?;
         let declared = &self.program.paths[path];
         if declared
             .declared
@@ -33,12 +30,6 @@ impl Machine<'_> {
                 ),
             ));
         }
-        let op = match set.op {
-            SetOp::Assign => None,
-            SetOp::Add => Some(BinaryOp::Add),
-            SetOp::Sub => Some(BinaryOp::Sub),
-            SetOp::Mul => Some(BinaryOp::Mul),
-        };
         let operand = self.scope(walk.member.as_deref()).eval(value);
         if operand == Value::Unknown && !walk.rereading && self.world.trace.is_none() {
             return Err(self.undecided(
@@ -48,7 +39,7 @@ impl Machine<'_> {
                 &format!("the value for `{}`", declared.name),
             ));
         }
-        self.write(walk, path, op, operand, Cause::Command)
+        self.write(walk, path, *op, operand, Cause::Command)
     }
 
     /// Writes `operand`, or combines it with the path's value; a number that has none counts as zero.

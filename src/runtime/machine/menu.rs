@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::walk::Walk;
 use super::{Flow, Machine, Stop, Task};
-use crate::bundle::{ChoiceOption, CommandKind, Map, Placeholder, Text};
-use crate::runtime::program::{MenuCode, Op, OptionCode};
+use crate::bundle::{CommandKind, Map, Text};
+use crate::runtime::program::{MenuCode, Op, OptionCode, Template};
 use crate::runtime::world::{Truth, meter};
 use crate::runtime::{Await, Chose, Construct, Menu, MenuOption, OptionVerdict, RecordKind, Value};
 
@@ -31,150 +31,116 @@ impl Visit {
     }
 }
 
-/// What a branch and a hub have in common.
-struct Question<'a> {
-    construct: Construct,
-    id: &'a Text,
-    options: &'a [ChoiceOption],
-    prompt: Option<&'a Text>,
-    prompt_texts: &'a Map<Text>,
-    prompt_placeholders: &'a [Placeholder],
-    timeout: Option<u32>,
-    default: Option<&'a Text>,
-}
-
-impl<'a> Question<'a> {
-    fn of(command: &'a CommandKind) -> Option<Self> {
-        match command {
-            CommandKind::Choice(branch) => Some(Self {
-                construct: Construct::Branch,
-                id: &branch.branch_id,
-                options: &branch.options,
-                prompt: branch.prompt.as_ref(),
-                prompt_texts: &branch.prompt_texts,
-                prompt_placeholders: &branch.prompt_placeholders,
-                timeout: branch.timeout,
-                default: branch.default.as_ref(),
-            }),
-            CommandKind::Hub(hub) => Some(Self {
-                construct: Construct::Hub,
-                id: &hub.id,
-                options: &hub.options,
-                prompt: hub.prompt.as_ref(),
-                prompt_texts: &hub.prompt_texts,
-                prompt_placeholders: &hub.prompt_placeholders,
-                timeout: None,
-                default: None,
-            }),
-            _ => None,
-        }
-    }
-}
-
 impl Machine<'_> {
-    /// Waits at a menu, or goes past it when no option is open.
-    pub(super) fn ask(&mut self, walk: &mut Walk, code: &MenuCode, command: &CommandKind) -> Flow {
+    /// Waits at a menu, unless no option is open.
+    pub(super) fn ask(&mut self, walk: &mut Walk, code: &MenuCode) -> Flow {
         let site = walk.site;
-        let question = Question::of(command)
-            .ok_or_else(|| self.error(Some(site), "this command is not a menu"))?;
         let returning = walk.visits.pop_if(|visit| visit.hub == site.command);
         let presentation = returning.map_or(0, |visit| visit.presentations);
         let mut options = Vec::with_capacity(code.options.len());
-        for (option, code) in question.options.iter().zip(&code.options) {
-            options.push(self.option(walk, option, code)?);
+        for (index, option) in code.options.iter().enumerate() {
+            self.world.meter.charge(meter::ROW + option.id.len());
+            let (text, texts) = self.label(walk, &option.label, |menu| {
+                Some(&menu.options().get(index)?.texts)
+            });
+            let verdict = self.verdict(walk, option)?;
+            options.push(MenuOption {
+                id: option.id.clone(),
+                text,
+                texts,
+                verdict,
+                exit: option.exit,
+                once: option.once,
+            });
         }
-        if options
+        let any_open = options
             .iter()
-            .all(|option| option.verdict != OptionVerdict::Open)
-        {
-            if question.construct == Construct::Branch {
-                self.output.bypassed.push(site);
-            }
-            walk.go(code.converge);
-            return Ok(());
-        }
-        if question.construct == Construct::Hub {
-            walk.visits.push(Visit {
+            .any(|option| option.verdict == OptionVerdict::Open);
+        match (code.construct, any_open) {
+            (Construct::Branch, true) => {}
+            (Construct::Hub, true) => walk.visits.push(Visit {
                 hub: site.command,
                 presentations: presentation.saturating_add(1),
                 body: None,
-            });
+            }),
+            (Construct::Hub, false) => return Ok(()),
+            (Construct::Branch, false) => {
+                self.output.bypassed.push(site);
+                return Ok(());
+            }
         }
-        let scope = self.scope(walk.member.as_deref());
-        let prompt = question
+        let (prompt, prompt_texts) = code
             .prompt
-            .map(|prompt| scope.fill(prompt, question.prompt_placeholders, &code.prompt));
-        let menu = Menu {
-            construct: question.construct,
-            id: question.id.clone(),
+            .as_ref()
+            .map(|prompt| self.label(walk, prompt, prompt_texts))
+            .unzip();
+        let menu = Arc::new(Menu {
+            construct: code.construct,
+            id: code.id.clone(),
             document: self.program.document_path(site.document).into(),
-            position: self
-                .program
-                .command(site)
-                .map(|command| command.position)
-                .unwrap_or_default(),
+            position: code.position,
             presentation,
-            prompt_texts: prompt
-                .as_ref()
-                .map(|prompt| prompt.translations(question.prompt_texts))
-                .unwrap_or_default(),
-            prompt: prompt.map(|prompt| prompt.text),
-            timeout: question.timeout,
-            default: question.default.cloned(),
+            prompt,
+            prompt_texts: prompt_texts.unwrap_or_default(),
+            timeout: code.timeout,
+            default: code.default.clone(),
             options,
-        };
+        });
         Err(Stop::Wait(
             Await::Choice {
                 request: self.request,
-                menu: Arc::new(menu),
+                menu,
             },
             site,
         ))
     }
 
-    fn option(&self, walk: &Walk, option: &ChoiceOption, code: &OptionCode) -> Flow<MenuOption> {
+    /// Renders a label or prompt, and the translations that `find` takes from the menu's command.
+    fn label(
+        &self,
+        walk: &Walk,
+        template: &Template,
+        find: impl Fn(&CommandKind) -> Option<&Map<Text>>,
+    ) -> (Text, Map<Text>) {
+        let scope = self.scope(walk.member.as_deref());
+        let filled = scope.fill(template);
+        let written = template
+            .has_other_forms
+            .then(|| find(self.command_at(walk.site)))
+            .flatten();
+        let texts = written
+            .map(|texts| filled.translations(texts))
+            .unwrap_or_default();
+        (filled.into_text(), texts)
+    }
+
+    fn verdict(&self, walk: &Walk, option: &OptionCode) -> Flow<OptionVerdict> {
         let member = walk.member.as_deref();
-        self.world.meter.charge(meter::ROW + option.id.len());
-        let once = option.once == Some(true);
-        let open = match &code.when {
-            _ if once
-                && code
-                    .visited
-                    .is_some_and(|path| self.world.is_true(self.program, path)) =>
-            {
-                None
-            }
+        if option.once
+            && option
+                .visited
+                .is_some_and(|path| self.world.is_true(self.program, path))
+        {
+            return Ok(OptionVerdict::Spent);
+        }
+        let open = match &option.when {
             // A trace may be told to take an option whose guard it cannot decide.
             Some(when) if self.world.trace.is_some() => {
-                Some(self.scope(member).truth(when) != Truth::False)
+                self.scope(member).truth(when) != Truth::False
             }
-            Some(when) => Some(self.decide(when, member, walk.site)?),
-            None => Some(true),
+            Some(when) => self.decide(when, member, walk.site)?,
+            None => true,
         };
-        let verdict = open.map_or(OptionVerdict::Spent, |open| {
-            if open {
-                OptionVerdict::Open
-            } else {
-                OptionVerdict::Closed
-            }
-        });
-        let filled = self
-            .scope(member)
-            .fill(&option.text, &option.placeholders, &code.markers);
-        let texts = filled.translations(&option.texts);
-        Ok(MenuOption {
-            id: option.id.clone(),
-            text: filled.text,
-            texts,
-            verdict,
-            exit: option.exit == Some(true),
-            once,
+        Ok(if open {
+            OptionVerdict::Open
+        } else {
+            OptionVerdict::Closed
         })
     }
 
     /// Takes an option of the menu that is waiting.
     pub fn take(&mut self, menu: Arc<Menu>, index: usize) -> Flow {
-        let (mut walk, Op::Menu(code), _) = self.waiting_walk()? else {
+        let (mut walk, Op::Menu(code)) = self.waiting_walk()? else {
             return Err(self.error(None, "no menu is waiting for an answer"));
         };
         let (chosen, option) = (&menu.options[index], &code.options[index]);
@@ -214,7 +180,7 @@ impl Machine<'_> {
         };
         walk.site.command = visit.hub;
         let hub = walk.site;
-        let (Op::Menu(code), _) = self.code_at(hub) else {
+        let Op::Menu(code) = self.op_at(hub) else {
             return;
         };
         match (visit.body.take(), &code.on_return) {
@@ -227,5 +193,13 @@ impl Machine<'_> {
             _ => {}
         }
         walk.visits.push(visit);
+    }
+}
+
+fn prompt_texts(menu: &CommandKind) -> Option<&Map<Text>> {
+    match menu {
+        CommandKind::Choice(branch) => Some(&branch.prompt_texts),
+        CommandKind::Hub(hub) => Some(&hub.prompt_texts),
+        _ => None,
     }
 }

@@ -143,6 +143,7 @@ impl<'a> Machine<'a> {
         self.world.scope(self.program, member)
     }
 
+    #[inline]
     fn record(&mut self, site: Site, kind: RecordKind) {
         self.world.meter.charge(copied_bytes(&kind));
         let record = Record { site, kind };
@@ -217,6 +218,7 @@ impl<'a> Machine<'a> {
 }
 
 /// The length of the names that a record copies. Rendered text is charged for as it is made.
+#[inline]
 fn copied_bytes(kind: &RecordKind) -> usize {
     match kind {
         RecordKind::Set { path: name, .. }

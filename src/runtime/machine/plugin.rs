@@ -13,14 +13,10 @@ use crate::runtime::host::Changes;
 use crate::runtime::program::{Op, PluginCode, TARGET};
 use crate::runtime::{Await, BridgeCall, Cause, PluginRecord, RecordKind, Site, Value};
 
-impl Machine<'_> {
+impl<'a> Machine<'a> {
     /// Makes a call, or waits for its result when the story reads some of it.
-    pub(super) fn call_plugin(
-        &mut self,
-        walk: &Walk,
-        call: &PluginCall,
-        code: &PluginCode,
-    ) -> Flow {
+    pub(super) fn call_plugin(&mut self, walk: &Walk, code: &PluginCode) -> Flow {
+        let call = self.call_at(walk.site)?;
         let record = self.describe_call(walk, call, code)?;
         let blocks = call
             .results()
@@ -68,15 +64,23 @@ impl Machine<'_> {
 
     /// Gives the waiting call its result, and then makes the host's own writes.
     pub fn answer_call(&mut self, result: &Map<Value>, changes: Changes) -> Flow {
-        let (mut walk, Op::Plugin(code), CommandKind::Plugin(call)) = self.waiting_walk()? else {
+        let (mut walk, Op::Plugin(code)) = self.waiting_walk()? else {
             return Err(self.error(None, "no bridge call is waiting for a result"));
         };
+        let call = self.call_at(walk.site)?;
         let record = self.describe_call(&walk, call, code)?;
         self.finish_call(&walk, call, record, Some(result))?;
         self.apply(changes, Some(walk.site))?;
-        walk.advance();
+        walk.go(walk.site.command + 1);
         self.then([Task::Walk(walk)]);
         Ok(())
+    }
+
+    fn call_at(&self, site: Site) -> Flow<&'a PluginCall> {
+        match self.command_at(site) {
+            CommandKind::Plugin(call) => Ok(call),
+            _ => Err(self.error(Some(site), "this command is not a plugin call")),
+        }
     }
 
     fn describe_call(
@@ -96,15 +100,15 @@ impl Machine<'_> {
             *value = Literal::Text(self.bind(walk, TARGET)?.into());
         }
         let mut texts = Map::new();
-        for ((name, localized), markers) in call.localized.iter().zip(&code.markers) {
-            let Some(Literal::Text(source)) = call.fields.get(name) else {
-                continue;
-            };
-            let filled =
-                self.scope(walk.member.as_deref())
-                    .fill(source, &localized.placeholders, markers);
+        let scope = self.scope(walk.member.as_deref());
+        for (name, template) in &code.texts {
+            let filled = scope.fill(template);
             self.require_bound(walk, &filled)?;
-            texts.insert(name.clone(), filled.translations(&localized.texts));
+            let translated = call
+                .localized
+                .get(name)
+                .map(|localized| filled.translations(&localized.texts));
+            texts.insert(name.clone(), translated.unwrap_or_default());
             attrs.insert(name.clone(), Literal::Text(filled.text));
         }
         let raises = call

@@ -1,13 +1,13 @@
 //! Runs the commands of one body: a scene, a beat, an entry, an objective or a handler.
 
 use std::collections::BTreeMap;
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::menu::Visit;
 use super::{Flow, Machine, Stop, Task};
-use crate::bundle::{Applies, CommandKind, Line, Map, Text};
-use crate::runtime::program::{Body, Marker, MatchCode, Op, UnitId};
+use crate::bundle::{Applies, CommandKind, End, Family, Text};
+use crate::runtime::program::{Body, MatchCode, Op, Template, UnitId};
 use crate::runtime::world::Filled;
 use crate::runtime::{Cause, RecordKind, Rendered, Site, Value};
 
@@ -52,18 +52,11 @@ impl Walk {
         }
     }
 
-    pub fn advance(&mut self) {
-        self.go(self.site.command + 1);
-    }
-
-    fn turn(&mut self, target: usize, max: u32) {
+    fn takes_turn(&mut self, target: usize, max: u32) -> bool {
         let taken = self.loops.entry((target, self.site.command)).or_default();
-        if *taken < max {
-            *taken += 1;
-            self.go(target);
-        } else {
-            self.advance();
-        }
+        let again = *taken < max;
+        *taken += u32::from(again);
+        again
     }
 
     pub fn turns(&self) -> u64 {
@@ -89,7 +82,11 @@ impl<'a> Machine<'a> {
         };
         self.world.enter_scene(self.program, None);
         match walk.unit {
-            Some(unit) => self.finish_presentation(unit, walk.member.as_deref(), ended.flatten()),
+            Some(unit) => self.finish_presentation(
+                unit,
+                walk.member.as_deref(),
+                ended.and_then(|end| end.reason.clone()),
+            ),
             None if ended.is_some() => self.end_advance(),
             None => {}
         }
@@ -97,119 +94,111 @@ impl<'a> Machine<'a> {
     }
 
     /// Takes back the walk that waits at a menu or a bridge call.
-    pub(super) fn waiting_walk(&mut self) -> Flow<(Walk, &'a Op, &'a CommandKind)> {
+    pub(super) fn waiting_walk(&mut self) -> Flow<(Walk, &'a Op)> {
         let Some(Task::Walk(walk)) = self.plan.tasks.pop() else {
             return Err(self.error(None, "nothing is waiting for an answer"));
         };
-        let (op, command) = self.code_at(walk.site);
-        Ok((walk, op, command))
+        let op = self.op_at(walk.site);
+        Ok((walk, op))
     }
 
-    pub(super) fn code_at(&self, Site { document, command }: Site) -> (&'a Op, &'a CommandKind) {
-        (
-            &self.program.documents[document].ops[command],
-            &self.program.bundle.artifacts[document].commands[command].kind,
-        )
+    pub(super) fn op_at(&self, site: Site) -> &'a Op {
+        &self.program.documents[site.document].ops[site.command]
     }
 
-    /// Runs to the end of the body, or to an `::end`, whose reason it then returns.
-    fn run_commands(&mut self, walk: &mut Walk) -> Flow<Option<Option<Text>>> {
+    pub(super) fn command_at(&self, site: Site) -> &'a CommandKind {
+        &self.program.bundle.artifacts[site.document].commands[site.command].kind
+    }
+
+    /// Runs to the end of the body, or to an `::end`, which it then returns.
+    fn run_commands(&mut self, walk: &mut Walk) -> Flow<Option<&'a End>> {
+        let ops = &self.program.documents[walk.site.document].ops;
         loop {
-            self.count_command(Some(walk.site))?;
+            let site = walk.site;
+            self.count_command(Some(site))?;
             match walk.visits.last() {
-                Some(visit) if visit.is_past_body(walk.site.command) => self.finish_hub_body(walk),
-                None if walk.site.command >= walk.end => return Ok(None),
-                _ => {
-                    if let ControlFlow::Break(reason) = self.execute(walk)? {
-                        return Ok(Some(reason));
+                Some(visit) if visit.is_past_body(site.command) => self.finish_hub_body(walk),
+                None if site.command >= walk.end => return Ok(None),
+                _ => match &ops[site.command] {
+                    Op::Unlinked if let CommandKind::End(end) = self.command_at(site) => {
+                        self.record(site, RecordKind::End);
+                        return Ok(Some(end));
                     }
-                }
+                    op => self.execute(walk, op)?,
+                },
             }
         }
     }
 
-    fn execute(&mut self, walk: &mut Walk) -> Flow<ControlFlow<Option<Text>>> {
-        let site = walk.site;
-        match self.code_at(site) {
-            (Op::Menu(menu), command) => self.ask(walk, menu, command)?,
-            (Op::Match(code), _) => self.choose_arm(walk, code)?,
-            (Op::Jump(target), _) => walk.go(*target),
-            (Op::Loop { target, max }, _) => walk.turn(*target, *max),
-            (Op::Leave { target, visits }, _) => {
+    fn execute(&mut self, walk: &mut Walk, op: &Op) -> Flow {
+        let target = match op {
+            Op::Line(length) => {
+                self.world.meter.charge(*length);
+                self.record(walk.site, RecordKind::Line(None));
+                None
+            }
+            Op::Template(template) => self.say(walk, template).map(|()| None)?,
+            Op::Set(code) => self.run_set(walk, code).map(|()| None)?,
+            Op::Plugin(code) => self.call_plugin(walk, code).map(|()| None)?,
+            Op::Unlinked => self.run_unlinked(walk).map(|()| None)?,
+            Op::Menu(code) => self.ask(walk, code).map(|()| Some(code.converge))?,
+            Op::Match(code) => Some(self.choose_arm(walk, code)?),
+            Op::Jump(target) => Some(*target),
+            Op::Loop { target, max } => walk.takes_turn(*target, *max).then_some(*target),
+            Op::Leave { target, visits } => {
                 let kept = walk.visits.len().checked_sub(*visits as usize);
                 walk.visits.truncate(kept.ok_or_else(|| {
-                    self.error(Some(site), "a jump leaves more hubs than it is in")
+                    self.error(Some(walk.site), "a jump leaves more hubs than it is in")
                 })?);
-                walk.go(*target);
+                Some(*target)
             }
-            (Op::Unlinked, CommandKind::End(end)) => {
-                self.record(site, RecordKind::End);
-                return Ok(ControlFlow::Break(end.reason.clone()));
-            }
-            (op, command) => {
-                self.act(walk, op, command)?;
-                walk.advance();
-            }
-        }
-        Ok(ControlFlow::Continue(()))
+        };
+        walk.go(target.unwrap_or(walk.site.command + 1));
+        Ok(())
     }
 
-    /// Runs a command after which the walk goes straight on.
-    fn act(&mut self, walk: &Walk, op: &Op, command: &CommandKind) -> Flow {
+    fn run_unlinked(&mut self, walk: &Walk) -> Flow {
         let site = walk.site;
-        match (op, command) {
-            (Op::Line, CommandKind::Line(line)) => {
-                self.world.meter.charge(line.text.len());
-                self.record(site, RecordKind::Line(None));
-            }
-            (Op::Template(markers), CommandKind::Line(line)) => self.say(walk, line, markers)?,
-            (Op::Staging, _) => {
-                self.world.meter.charge(self.world.stage.actors.len());
-                Arc::make_mut(&mut self.world.stage).apply(command);
-                self.record(site, RecordKind::Staging);
-            }
-            (Op::Set { path, value }, CommandKind::Set(set)) => {
-                self.run_set(walk, set, *path, value)?
-            }
-            (Op::Plugin(code), CommandKind::Plugin(call)) => self.call_plugin(walk, call, code)?,
-            (_, CommandKind::Assert(fact)) => self.run_assert(walk, fact, Cause::Command)?,
-            (_, CommandKind::Retract(pattern)) => {
-                self.run_retract(walk, pattern, Cause::Command)?
-            }
-            (_, CommandKind::Accept(accept)) => self.accept(
+        match self.command_at(site) {
+            CommandKind::Assert(fact) => self.run_assert(walk, fact, Cause::Command)?,
+            CommandKind::Retract(pattern) => self.run_retract(walk, pattern, Cause::Command)?,
+            CommandKind::Accept(accept) => self.accept(
                 site,
                 &accept.quest,
                 accept.applies == Some(Applies::NextRun),
                 Cause::Command,
             ),
-            (_, CommandKind::Barrier(_)) => self.record(site, RecordKind::Barrier),
+            CommandKind::Barrier(_) => self.record(site, RecordKind::Barrier),
+            staging if staging.family() == Family::Staging => {
+                self.world.meter.charge(self.world.stage.actors.len());
+                Arc::make_mut(&mut self.world.stage).apply(staging);
+                self.record(site, RecordKind::Staging);
+            }
             _ => {}
         }
         Ok(())
     }
 
-    fn say(&mut self, walk: &Walk, line: &Line, markers: &[Marker]) -> Flow {
-        let details = line.details();
-        let filled =
-            self.scope(walk.member.as_deref())
-                .fill(&line.text, &details.placeholders, markers);
+    fn say(&mut self, walk: &Walk, template: &Template) -> Flow {
+        let scope = self.scope(walk.member.as_deref());
+        let filled = scope.fill(template);
         self.require_bound(walk, &filled)?;
-
-        let mut locale_segments = Map::new();
-        locale_segments.extend(
-            details
-                .locale_segments
-                .iter()
-                .map(|(locale, segments)| (locale.clone(), filled.segments(segments))),
-        );
-        let rendered = Rendered {
-            segments: filled.segments(&details.segments),
-            texts: filled.translations(&details.texts),
-            locale_segments,
+        let mut rendered = Box::new(Rendered {
             unresolved: filled.unresolved,
-            text: filled.into_text(),
-        };
-        self.record(walk.site, RecordKind::Line(Some(Box::new(rendered))));
+            ..Rendered::default()
+        });
+        if template.has_other_forms
+            && let CommandKind::Line(line) = self.command_at(walk.site)
+        {
+            let details = line.details();
+            rendered.segments = filled.segments(&details.segments);
+            rendered.texts = filled.translations(&details.texts);
+            rendered.locale_segments = filled.by_locale(&details.locale_segments, |segments| {
+                filled.segments(segments)
+            });
+        }
+        rendered.text = filled.into_text();
+        self.record(walk.site, RecordKind::Line(Some(rendered)));
         Ok(())
     }
 
@@ -222,7 +211,8 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn choose_arm(&mut self, walk: &mut Walk, code: &MatchCode) -> Flow {
+    /// Returns where the match goes.
+    fn choose_arm(&mut self, walk: &Walk, code: &MatchCode) -> Flow<usize> {
         let member = walk.member.as_deref();
         let scope = self.scope(member);
         let unset = code
@@ -247,7 +237,6 @@ impl<'a> Machine<'a> {
             }
         }
         self.record(walk.site, RecordKind::Match { arm: taken });
-        walk.go(taken.map_or(code.otherwise, |index| code.arms[index].target));
-        Ok(())
+        Ok(taken.map_or(code.otherwise, |index| code.arms[index].target))
     }
 }

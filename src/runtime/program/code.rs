@@ -1,11 +1,12 @@
-//! What linking adds to each command, and which bridge results the story reads.
+//! What linking makes of each command, and which bridge results the story reads.
 
 use std::ops::Range;
-use std::sync::Arc;
 
-use super::{Node, PathId, Program, QuestId, TARGET, canonical};
-use crate::bundle::{Bundle, CommandKind, Effect, EffectSource, PluginCall, StateEntry, Text};
-use crate::runtime::Value;
+use super::{Node, PathId, Program, QuestId, TARGET, Template, canonical};
+use crate::bundle::{
+    BinaryOp, Bundle, CommandKind, Effect, EffectSource, PluginCall, Position, Text,
+};
+use crate::runtime::{Construct, Value};
 
 /// A linked document.
 #[derive(Default)]
@@ -16,18 +17,16 @@ pub struct Document {
     pub quests: Range<QuestId>,
 }
 
-/// What linking adds to a command. Targets are command indices.
+/// A linked command. Targets are command indices.
+///
+/// The common ones carry all that running them takes, because on a large story the time
+/// goes into fetching from memory, and the bundle's commands are large and scattered.
 pub enum Op {
-    /// A line with nothing to render.
-    Line,
+    /// A line with nothing to render, and its length.
+    Line(usize),
     /// A line with markers or escapes.
-    Template(Box<[Marker]>),
-    Staging,
-    /// `path` is absent when it depends on `occasion.target`.
-    Set {
-        path: Option<PathId>,
-        value: Box<Node>,
-    },
+    Template(Box<Template>),
+    Set(Box<SetCode>),
     Menu(Box<MenuCode>),
     Match(Box<MatchCode>),
     Jump(usize),
@@ -42,21 +41,29 @@ pub enum Op {
         visits: u32,
     },
     Plugin(Box<PluginCode>),
-    /// A command that needs no linking.
+    /// A command that is run as the bundle has it.
     Unlinked,
 }
 
-/// Where a `{{…}}` marker takes its value and its labels from.
-pub struct Marker {
-    /// Absent for a token that the host replaces.
-    pub value: Option<Node>,
-    pub labels: Option<Arc<StateEntry>>,
+/// A write.
+pub struct SetCode {
+    /// A path that depends on `occasion.target` has only its name.
+    pub path: Result<PathId, Text>,
+    /// How the value combines with the old one.
+    pub op: Option<BinaryOp>,
+    pub value: Node,
 }
 
 /// A branch or a hub.
 pub struct MenuCode {
+    pub construct: Construct,
+    pub id: Text,
+    pub position: Position,
     pub selection: PathId,
-    pub prompt: Box<[Marker]>,
+    pub prompt: Option<Template>,
+    /// Seconds until `default` is taken.
+    pub timeout: Option<u32>,
+    pub default: Option<Text>,
     pub options: Vec<OptionCode>,
     /// A hub's `<return>` body.
     pub on_return: Option<Range<usize>>,
@@ -65,8 +72,11 @@ pub struct MenuCode {
 
 /// An option of a menu.
 pub struct OptionCode {
+    pub id: Text,
+    pub label: Template,
     pub when: Option<Node>,
-    pub markers: Box<[Marker]>,
+    pub once: bool,
+    pub exit: bool,
     pub body: Range<usize>,
     /// In a hub, the path that records it was taken.
     pub visited: Option<PathId>,
@@ -74,8 +84,8 @@ pub struct OptionCode {
 
 /// A plugin call.
 pub struct PluginCode {
-    /// The markers of each text attribute.
-    pub markers: Vec<Box<[Marker]>>,
+    /// Its text attributes, by name.
+    pub texts: Vec<(Text, Template)>,
     /// About how many bytes its record copies.
     pub size: usize,
 }

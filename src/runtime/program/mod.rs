@@ -14,6 +14,7 @@ mod quests;
 mod relations;
 mod rules;
 mod targets;
+mod template;
 mod units;
 
 use indexmap::{IndexMap, IndexSet};
@@ -21,13 +22,14 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 pub use beats::{Occasion, Seat};
 pub use clock::Clock;
-pub use code::{Document, Marker, MatchCode, MenuCode, Op, OptionCode, PluginCode};
+pub use code::{Document, MatchCode, MenuCode, Op, OptionCode, PluginCode, SetCode};
 pub use compiler::Compiler;
 pub use expr::{Arg, Condition, Node, Query};
 pub use paths::{Path, TARGET, canonical, fit, reserved_default, suits};
 pub use quests::{Body, Objective, Quest, Reward, Season};
 pub use relations::Relation;
 pub use rules::{Atom, Premise, Rule, Stratum, Term};
+pub use template::{Hole, Labels, Piece, Template, Wording, referent, scan};
 pub use units::{Period, Unit};
 
 use super::Site;

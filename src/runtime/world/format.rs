@@ -2,8 +2,9 @@
 
 use compact_str::{ToCompactString, format_compact};
 
-use crate::bundle::{Format, LabelForms, Placeholder, Text};
+use crate::bundle::{Format, LabelForms, Text};
 use crate::runtime::Value;
+use crate::runtime::program::Wording;
 
 const CARDINALS: [&str; 20] = [
     "one",
@@ -58,20 +59,24 @@ pub struct Label<'a> {
     pub forms: Option<&'a LabelForms>,
 }
 
-/// A value as its placeholder asks for it.
-pub fn worded(value: &Value, label: Label, placeholder: &Placeholder) -> Text {
-    let text = label.text.cloned().unwrap_or_else(|| match value {
+pub fn as_it_is(value: &Value) -> Text {
+    match value {
         Value::Int(number) => number.to_compact_string(),
         other => other.to_compact_string(),
-    });
+    }
+}
+
+/// A value as its marker asks for it.
+pub fn worded(value: &Value, label: Label, wording: &Wording) -> Text {
+    let text = label.text.cloned().unwrap_or_else(|| as_it_is(value));
     let number = whole(value);
     let cardinal = || word(&CARDINALS, number).unwrap_or_else(|| text.clone());
-    let formatted = match (placeholder.format, value) {
+    let formatted = match (wording.format, value) {
         (Some(Format::Ordinal), _) => number.map(ordinal),
         (Some(Format::OrdinalWord), _) => word(&ORDINALS, number).or_else(|| number.map(ordinal)),
         (Some(Format::CardinalWord), _) => Some(cardinal()),
         (Some(Format::Plural), Value::Int(_) | Value::Double(_)) => {
-            placeholder.forms.as_ref().map(|forms| {
+            wording.forms.as_ref().map(|forms| {
                 let form = &forms[usize::from(number != Some(1))];
                 form.replace("#word", &cardinal())
                     .replace("#Word", &capitalized(&cardinal()))

@@ -1,104 +1,83 @@
 //! Replaces the `{{…}}` markers of a text, and of its segments and translations.
 
+use std::ops::Range;
+
 use smallvec::SmallVec;
 
 use super::Scope;
-use super::format::{Label, worded};
-use crate::bundle::{Map, Placeholder, PlaceholderValue, Segment, Text};
+use super::format::{Label, as_it_is, worded};
+use crate::bundle::{Map, Segment, Text};
 use crate::runtime::Value;
-use crate::runtime::program::{Marker, Node};
+use crate::runtime::program::{Hole, Labels, Node, Piece, Template, referent, scan};
 
-/// A source text rendered, with the value of each marker kept for its other forms.
+/// A template rendered, with the value of each marker kept for its other forms.
 pub struct Filled<'a> {
     pub text: Text,
     /// A marker had no value and stands as written.
     pub unresolved: bool,
     /// The marker that reads a payload field or a target which this raise does not have.
     pub unbound: Option<&'a Node>,
-    values: SmallVec<[(&'a str, Text); 2]>,
-    scope: Scope<'a>,
+    /// What each marker names, and where its value stands in `text`.
+    values: SmallVec<[(&'a str, Range<usize>); 2]>,
+    scope: &'a Scope<'a>,
 }
 
 impl<'a> Scope<'a> {
-    /// Renders a text whose markers are `placeholders`, in order.
-    pub fn fill(
-        &self,
-        text: &'a Text,
-        placeholders: &[Placeholder],
-        markers: &'a [Marker],
-    ) -> Filled<'a> {
+    pub fn fill(&'a self, template: &'a Template) -> Filled<'a> {
         let mut filled = Filled {
             text: Text::default(),
             unresolved: false,
             unbound: None,
             values: SmallVec::new(),
-            scope: *self,
+            scope: self,
         };
-        let mut remaining = placeholders.iter().zip(markers);
-        filled.text = self.substitute(text, |referent| {
-            let (placeholder, marker) = remaining.next()?;
-            let node = marker.value.as_ref()?;
-            let value = self.eval(node);
-            if let Value::Unknown | Value::Error(_) = value {
+        self.world.meter.charge(template.text.len());
+        if template.holes.is_empty() {
+            filled.text = template.text.clone();
+            return filled;
+        }
+        let mut text = String::with_capacity(template.text.len());
+        let mut copied = 0;
+        for hole in &template.holes {
+            let Some(value) = self.shown(hole) else {
                 filled.unresolved = true;
                 filled.unbound = filled
                     .unbound
-                    .or(self.reads_the_raise(node).then_some(node));
-                return None;
+                    .or(self.reads_the_raise(&hole.value).then_some(&hole.value));
+                continue;
+            };
+            text.push_str(&template.text[copied..hole.at.start]);
+            if template.has_other_forms {
+                filled.values.push((
+                    template.referent(hole),
+                    text.len()..text.len() + value.len(),
+                ));
             }
-            let label = value
-                .as_str()
-                .map(|member| self.label(member, placeholder, marker));
-            let text = worded(&value, label.unwrap_or_default(), placeholder);
-            filled.values.push((referent, text.clone()));
-            Some(text)
-        });
+            text.push_str(&value);
+            copied = hole.at.end;
+        }
+        text.push_str(&template.text[copied..]);
+        filled.text = text.into();
         filled
     }
 
-    /// Replaces each marker for which `value` has something, and decodes escapes.
-    ///
-    /// Before `{{`, two backslashes stand for one, and an odd one out makes the braces plain text.
-    fn substitute<'t>(
-        &self,
-        text: &'t Text,
-        mut value: impl FnMut(&'t str) -> Option<Text>,
-    ) -> Text {
-        let meter = &self.world.meter;
-        meter.charge(text.len());
-        let Some(mut opening) = split_at_pair(text, b'{') else {
-            return text.clone();
-        };
-        let mut out = Text::with_capacity(text.len());
-        let mut closable = true;
-        loop {
-            let (before, mut rest) = opening;
-            let plain = before.trim_end_matches('\\');
-            let backslashes = before.len() - plain.len();
-            out.push_str(plain);
-            (0..backslashes / 2).for_each(|_| out.push('\\'));
-            let opens = closable && backslashes % 2 == 0;
-            if let Some((inner, after)) = opens.then(|| split_at_pair(rest, b'}')).flatten() {
-                match (!meter.has_run_out(self.program))
-                    .then(|| value(inner.trim()))
-                    .flatten()
-                {
-                    Some(value) => {
-                        meter.charge(value.len());
-                        out.push_str(&value);
-                    }
-                    None => out.extend(["{{", inner, "}}"]),
-                }
-                rest = after;
-            } else {
-                closable &= !opens;
-                out.push_str("{{");
-            }
-            match split_at_pair(rest, b'{') {
-                Some(next) => opening = next,
-                None => return out + rest,
-            }
+    fn shown(&self, hole: &Hole) -> Option<Text> {
+        if self.world.meter.has_run_out(self.program) {
+            return None;
         }
+        let text = match (self.eval(&hole.value), &hole.wording) {
+            (Value::Unknown | Value::Error(_), _) => return None,
+            (value, None) => as_it_is(&value),
+            (value, Some(wording)) => {
+                let label = value
+                    .as_str()
+                    .zip(wording.labels.as_ref())
+                    .map(|(member, labels)| self.label(member, labels));
+                worded(&value, label.unwrap_or_default(), wording)
+            }
+        };
+        self.world.meter.charge(text.len());
+        Some(text)
     }
 
     fn reads_the_raise(&self, node: &Node) -> bool {
@@ -109,11 +88,15 @@ impl<'a> Scope<'a> {
         }
     }
 
-    fn label(&self, member: &str, placeholder: &Placeholder, marker: &'a Marker) -> Label<'a> {
+    fn label<'l>(&'l self, member: &str, labels: &'l Labels) -> Label<'l> {
         let index = &self.program.bundle.index;
-        match (&placeholder.value, &marker.labels) {
-            (PlaceholderValue::OccasionTarget { entity_kind }, _) => {
-                let kind = index.entities.iter().find(|kind| kind.name == *entity_kind);
+        match labels {
+            Labels::Path(entry) => Label {
+                text: entry.labels.get(member),
+                forms: entry.label_forms.get(member),
+            },
+            Labels::Kind(name) => {
+                let kind = index.entities.iter().find(|kind| kind.name == *name);
                 Label {
                     text: kind
                         .and_then(|kind| kind.labels.get(member))
@@ -121,11 +104,6 @@ impl<'a> Scope<'a> {
                     forms: kind.and_then(|kind| kind.label_forms.get(member)),
                 }
             }
-            (_, Some(entry)) => Label {
-                text: entry.labels.get(member),
-                forms: entry.label_forms.get(member),
-            },
-            _ => Label::default(),
         }
     }
 }
@@ -135,42 +113,20 @@ impl Filled<'_> {
         self.text
     }
 
-    /// Renders another form of the text, in which the markers may stand in any order.
-    fn again(&self, text: &Text) -> Text {
-        self.scope.substitute(text, |wanted| {
-            self.scope.world.meter.charge(self.values.len());
-            self.values
-                .iter()
-                .find(|(referent, _)| *referent == wanted)
-                .map(|(_, value)| value.clone())
-        })
-    }
-
     pub fn translations(&self, texts: &Map<Text>) -> Map<Text> {
-        if texts.is_empty() {
-            return Map::new();
-        }
-        texts
-            .iter()
-            .inspect(|(locale, _)| {
-                self.scope
-                    .world
-                    .meter
-                    .charge(2 * size_of::<Text>() + locale.len())
-            })
-            .map(|(locale, text)| (locale.clone(), self.again(text)))
-            .collect()
+        self.by_locale(texts, |text| self.again(text))
     }
 
     pub fn segments(&self, segments: &[Segment]) -> Vec<Segment> {
-        self.scope.world.meter.charge(size_of_val(segments));
+        let meter = &self.scope.world.meter;
+        meter.charge(size_of_val(segments));
         let mut segments = segments.to_vec();
         for segment in &mut segments {
             if let Segment::Run { text, styles, .. } = segment {
-                self.scope.world.meter.charge(
+                meter.charge(
                     styles
                         .iter()
-                        .map(|style| size_of::<Text>() + style.len())
+                        .map(|style| size_of_val(style) + style.len())
                         .sum(),
                 );
                 *text = self.again(text);
@@ -178,11 +134,41 @@ impl Filled<'_> {
         }
         segments
     }
-}
 
-/// The text before and after the first doubled `brace`.
-fn split_at_pair(text: &str, brace: u8) -> Option<(&str, &str)> {
-    let bytes = text.as_bytes();
-    let at = memchr::memchr_iter(brace, bytes).find(|at| bytes.get(at + 1) == Some(&brace))?;
-    text.get(..at).zip(text.get(at + 2..))
+    pub fn by_locale<T>(&self, forms: &Map<T>, render: impl Fn(&T) -> T) -> Map<T> {
+        let rendered = forms.iter().map(|(locale, form)| {
+            self.scope
+                .world
+                .meter
+                .charge(size_of::<(Text, T)>() + locale.len());
+            (locale.clone(), render(form))
+        });
+        rendered.collect()
+    }
+
+    /// Renders another form of the text, in which the markers may stand in any order.
+    fn again(&self, form: &str) -> Text {
+        let meter = &self.scope.world.meter;
+        let value_of = |marker| {
+            meter.charge(self.values.len());
+            let mut values = self
+                .values
+                .iter()
+                .take_while(|_| !meter.has_run_out(self.scope.program));
+            let wanted = referent(marker);
+            values
+                .find(|(name, _)| *name == wanted)
+                .map(|(_, at)| &self.text[at.clone()])
+        };
+        let mut text = String::with_capacity(form.len());
+        scan(form, |piece| {
+            let part = match piece {
+                Piece::Plain(plain) => plain,
+                Piece::Marker(marker) => value_of(marker).unwrap_or(marker),
+            };
+            meter.charge(part.len());
+            text.push_str(part);
+        });
+        text.into()
+    }
 }

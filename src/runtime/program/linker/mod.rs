@@ -1,0 +1,180 @@
+//! Links each document's commands to operations.
+
+mod menu;
+mod text;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::code::{Arm, Document, MatchCode, Op, PluginCode, SetCode};
+use super::paths::default_of;
+use super::{Compiler, LoadError, PathId, Program, canonical, json_size, targets};
+use crate::bundle::{
+    Artifact, BinaryOp, Bundle, Command, CommandKind, Expr, Line, Match, PluginCall, Set, SetOp,
+    StateEntry,
+};
+
+impl Program {
+    pub(super) fn link_documents(&mut self, bundle: &Bundle) -> Result<(), LoadError> {
+        for (row, artifact) in bundle.documents() {
+            if let Some(position) = targets::first_out_of_order(&artifact.commands) {
+                return Err(LoadError::at(&row.path, position, "it is out of order"));
+            }
+            let mut linker = Linker::new(self, artifact);
+            let mut ops = Vec::with_capacity(artifact.commands.len());
+            for (index, command) in artifact.commands.iter().enumerate() {
+                let op = linker.op(index, command);
+                ops.push(
+                    op.map_err(|problem| LoadError::at(&row.path, command.position, &problem))?,
+                );
+            }
+            let defaults = linker
+                .own_paths
+                .iter()
+                .filter(|(path, _)| self.paths[*path].in_scene);
+            let scene_defaults = defaults
+                .filter_map(|(path, entry)| Some((*path, default_of(entry)?)))
+                .collect();
+            let reads = linker.compiler.reads;
+            self.note_reads(&reads)?;
+            self.size += ops.len();
+            self.documents.push(Document {
+                ops,
+                scene_defaults,
+                quests: 0..0,
+            });
+        }
+        Ok(())
+    }
+}
+
+struct Linker<'a> {
+    program: &'a Program,
+    artifact: &'a Artifact,
+    compiler: Compiler<'a>,
+    /// The paths that each document declares its own way, sorted.
+    own_paths: Vec<(PathId, &'a Arc<StateEntry>)>,
+    loops: Vec<Range<usize>>,
+}
+
+impl<'a> Linker<'a> {
+    fn new(program: &'a Program, artifact: &'a Artifact) -> Self {
+        let own = artifact
+            .state
+            .under("occasion.")
+            .chain(artifact.state.under("scene."));
+        let mut own_paths: Vec<_> = own
+            .filter_map(|entry| Some((program.path(&canonical(&entry.path))?, entry)))
+            .collect();
+        own_paths.sort_unstable_by_key(|(path, _)| *path);
+        Self {
+            program,
+            artifact,
+            compiler: Compiler::new(program, &[]),
+            own_paths,
+            loops: Vec::new(),
+        }
+    }
+
+    fn op(&mut self, at: usize, command: &Command) -> Result<Op, String> {
+        Ok(match &command.kind {
+            CommandKind::Line(line) if is_plain(line) => Op::Line(line.text.len()),
+            CommandKind::Line(line) => {
+                let details = line.details();
+                let has_other_forms = !(details.texts.is_empty()
+                    && details.segments.is_empty()
+                    && details.locale_segments.is_empty());
+                Op::Template(Box::new(self.template(
+                    &line.text,
+                    &details.placeholders,
+                    has_other_forms,
+                )?))
+            }
+            CommandKind::Set(set) => Op::Set(Box::new(self.set(set)?)),
+            CommandKind::Choice(branch) => {
+                Op::Menu(Box::new(self.branch(at, command.position, branch)?))
+            }
+            CommandKind::Hub(hub) => Op::Menu(Box::new(self.hub(at, command.position, hub)?)),
+            CommandKind::Match(command) => Op::Match(self.arms(at, command)?),
+            CommandKind::Jump(jump) => {
+                let target = targets::jump(self.artifact, at, jump, &mut self.loops)?;
+                match (jump.max, jump.leaves) {
+                    (Some(max), _) => Op::Loop { target, max },
+                    (None, Some(visits)) => Op::Leave { target, visits },
+                    (None, None) => Op::Jump(target),
+                }
+            }
+            CommandKind::Plugin(call) => Op::Plugin(Box::new(self.call(call)?)),
+            _ => Op::Unlinked,
+        })
+    }
+
+    fn set(&mut self, set: &Set) -> Result<SetCode, String> {
+        Ok(SetCode {
+            path: self
+                .program
+                .path(&canonical(&set.path))
+                .ok_or_else(|| set.path.clone()),
+            op: match set.op {
+                SetOp::Assign => None,
+                SetOp::Add => Some(BinaryOp::Add),
+                SetOp::Sub => Some(BinaryOp::Sub),
+                SetOp::Mul => Some(BinaryOp::Mul),
+            },
+            value: self.compiler.compile(&set.value.expr)?,
+        })
+    }
+
+    fn call(&mut self, call: &PluginCall) -> Result<PluginCode, String> {
+        let mut texts = Vec::new();
+        for (name, localized) in &call.localized {
+            if let Some(text) = call.fields.get(name).and_then(|field| field.as_str()) {
+                texts.push((
+                    name.clone(),
+                    self.template(text, &localized.placeholders, !localized.texts.is_empty())?,
+                ));
+            }
+        }
+        Ok(PluginCode {
+            texts,
+            size: json_size(call),
+        })
+    }
+
+    fn arms(&mut self, at: usize, command: &Match) -> Result<Box<MatchCode>, String> {
+        let converge = targets::ahead(self.artifact, at, command.converge)?;
+        let subject = command.subject.as_ref().map(|subject| &subject.expr);
+        let subject = subject.filter(|expr| matches!(expr, Expr::Path(_) | Expr::Index(..)));
+        let arms = command.arms.iter().map(|arm| {
+            Ok(Arm {
+                test: self.compiler.compile(&arm.test.expr)?,
+                takes_unset: arm.is.as_deref() == Some("unset")
+                    && !matches!(arm.test.expr, Expr::Binary(BinaryOp::And, ..)),
+                target: targets::ahead(self.artifact, at, arm.target)?,
+            })
+        });
+        Ok(Box::new(MatchCode {
+            arms: all(arms)?,
+            subject: subject
+                .map(|expr| self.compiler.compile(expr))
+                .transpose()?,
+            otherwise: command.otherwise.map_or(Ok(converge), |target| {
+                targets::ahead(self.artifact, at, target)
+            })?,
+        }))
+    }
+}
+
+fn is_plain(line: &Line) -> bool {
+    let mut texts = line.details().texts.values().chain([&line.text]);
+    texts.all(|text| memchr::memchr(b'{', text.as_bytes()).is_none())
+}
+
+/// Collects without the spare room that a `Result` would leave, since a story has very many small lists.
+fn all<T>(items: impl ExactSizeIterator<Item = Result<T, String>>) -> Result<Vec<T>, String> {
+    let mut all = Vec::with_capacity(items.len());
+    for item in items {
+        all.push(item?);
+    }
+    Ok(all)
+}
