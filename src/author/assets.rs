@@ -1,6 +1,7 @@
 //! Lists the picture and sound files that a story would use, for the tools that check them.
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
+use rustc_hash::FxHashSet;
 
 use crate::bundle::{Bundle, CommandKind};
 use crate::player::bindings::Bindings;
@@ -29,42 +30,27 @@ pub struct UsedFile {
 /// Each file that a command resolves to or the bindings name, once, in story order.
 /// Videos are left out, since a terminal shows only their captions.
 pub fn used_files(bundle: &Bundle, bindings: &Bindings) -> Vec<UsedFile> {
-    let by_commands = bundle
-        .artifacts
-        .iter()
-        .enumerate()
-        .flat_map(|(document, artifact)| {
-            artifact
-                .commands
-                .iter()
-                .enumerate()
-                .filter_map(move |(index, command)| {
-                    let (file, kind) = file_of(&command.kind, bindings)?;
-                    Some((
-                        file,
-                        kind,
-                        Some(Site {
-                            document,
-                            command: index,
-                        }),
-                    ))
-                })
-        });
-    let pictures = bound_pictures(bindings).map(|file| (file.to_owned(), AssetKind::Picture, None));
-    let sounds = bound_sounds(bindings).map(|file| (file.to_owned(), AssetKind::Sound, None));
-
-    let mut files = IndexMap::new();
-    for (file, kind, first_use) in by_commands.chain(pictures).chain(sounds) {
-        files.entry(file).or_insert((kind, first_use));
+    let mut files = Vec::new();
+    let mut seen = FxHashSet::default();
+    let mut add = |file: String, kind, first_use| {
+        if seen.insert(file.clone()) {
+            files.push(UsedFile {
+                file,
+                kind,
+                first_use,
+            });
+        }
+    };
+    for (document, artifact) in bundle.artifacts.iter().enumerate() {
+        for (command, written) in artifact.commands.iter().enumerate() {
+            if let Some((file, kind)) = file_of(&written.kind, bindings) {
+                add(file, kind, Some(Site { document, command }));
+            }
+        }
     }
+    bound_pictures(bindings).for_each(|file| add(file.to_owned(), AssetKind::Picture, None));
+    bound_sounds(bindings).for_each(|file| add(file.to_owned(), AssetKind::Sound, None));
     files
-        .into_iter()
-        .map(|(file, (kind, first_use))| UsedFile {
-            file,
-            kind,
-            first_use,
-        })
-        .collect()
 }
 
 /// The keys that the bindings lack for what a story stages, such as `music.moods.calm`.

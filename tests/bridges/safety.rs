@@ -110,3 +110,22 @@ fn a_storys_words_reach_a_program_only_as_data() {
     play_inside(&home, &["--plugin", "banner=tee record"]);
     assert!(home.read("record").contains("$(./game); `./game`"));
 }
+
+#[test]
+fn the_project_around_a_compiled_bundle_counts_as_the_story() {
+    let home = trapped();
+    assert_eq!(
+        home.run(&["bundle", "story", "-o", "story/dist"], "")
+            .status,
+        Some(0)
+    );
+    script(
+        &home,
+        "bin/game",
+        &format!("./helper 2>&-; {}", answer("silver")),
+    );
+    assert_in_order(
+        &play_inside(&home, &["dist", "--bridge", "minigame=game"]),
+        &["Have a toffee."],
+    );
+}

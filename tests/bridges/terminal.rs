@@ -145,3 +145,22 @@ fn the_example_minigame_is_played_with_three_taps() {
         quit(terminal);
     });
 }
+
+#[test]
+fn the_script_in_the_manual_works() {
+    let manual = include_str!("../../docs/bridges.md");
+    let body = manual
+        .split("#!/bin/sh")
+        .nth(1)
+        .unwrap()
+        .split("```")
+        .next()
+        .unwrap();
+    in_both_presenters("./game", body, |_, mut terminal, _| {
+        terminal.wait_for("How many rings landed?");
+        terminal.press("3\r");
+        terminal.wait_for("The goose is yours.");
+        terminal.press(ENTER);
+        terminal.wait_for("Score 3, tries 1, ribbons 2, coins 5.");
+    });
+}

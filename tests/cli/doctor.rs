@@ -267,3 +267,24 @@ fn a_program_is_looked_for_and_not_run() {
         &["problem: the bridge", "fix: install it, make it executable"],
     );
 }
+
+#[test]
+fn a_missing_speech_program_and_a_broken_theme_are_problems() {
+    let home = Folder::with(&[("config.yaml", "speech: ./voice")]);
+    let theme = if cfg!(target_os = "macos") {
+        "Library/Application Support"
+    } else {
+        ".config"
+    };
+    home.write(&format!("{theme}/lute-tui/themes/mine.yaml"), "[");
+    let ran = doctor(&home, "--config config.yaml", &[]);
+    assert_in_order(
+        &ran.stdout,
+        &[
+            "`./voice` is not found",
+            "fix: install it",
+            "mine.yaml",
+            "fix: correct the theme",
+        ],
+    );
+}

@@ -10,6 +10,8 @@ use crate::cli::Outcome;
 use crate::cli::config::{self, Config};
 use crate::cli::play::saves_folder;
 use crate::cli::story::Story;
+use crate::intake::{CommandLine, Program};
+use crate::plain::SpeechProgram;
 use crate::tui::theme::{Abilities, ColorDepth};
 use crate::tui::{Themes, describe_graphics};
 
@@ -107,7 +109,27 @@ pub fn configuration(config: &Outcome<Config>) -> Vec<Finding> {
         .into_iter()
         .filter_map(|name| themes.check(&name).err());
     let broken = broken.map(|why| Finding::problem(why, "correct the theme, or remove its file"));
-    [Finding::fine(file)].into_iter().chain(broken).collect()
+    [Finding::fine(file), speech(config)]
+        .into_iter()
+        .chain(broken)
+        .collect()
+}
+
+fn speech(config: &Config) -> Finding {
+    let folder = config.written_in.clone().unwrap_or_default();
+    // It is only looked for, so no story bears on it.
+    let program = |command: &CommandLine| Program::new(command, &folder, Path::new(""));
+    match config.speech.as_ref().map(program) {
+        Some(program) if program.exists() => Finding::fine(format_args!("--speak uses {program}")),
+        Some(program) => Finding::problem(
+            format_args!("the speech program {program} is not found or cannot be run"),
+            "install it, or correct `speech:` in config.yaml",
+        ),
+        None if SpeechProgram::installed(program).is_some() => {
+            Finding::fine("--speak has a speech program")
+        }
+        None => Finding::fine("no speech program; only --speak needs one, such as espeak-ng"),
+    }
 }
 
 pub fn saves(chosen: Option<&Path>, story: Option<&Story>) -> Vec<Finding> {
@@ -121,22 +143,17 @@ pub fn saves(chosen: Option<&Path>, story: Option<&Story>) -> Vec<Finding> {
             )];
         }
     };
-    let own = story.and_then(|story| saves_folder(story, &data).ok());
-    let folders = [
-        ("saves and settings are", Some(data)),
-        ("this story's are", own),
-    ];
-    let check = |(what, folder): (&str, Option<_>)| {
-        let folder: std::path::PathBuf = folder?;
-        Some(match try_writing(&folder) {
-            Ok(()) => Finding::fine(format_args!("{what} kept in {}", folder.display())),
-            Err(error) => Finding::problem(
-                format_args!("{} cannot be written: {}", folder.display(), error.kind()),
-                format_args!("free some space or correct its permissions, or {ELSEWHERE}"),
-            ),
-        })
+    let check = |what: &str, folder: &Path| match try_writing(folder) {
+        Ok(()) => Finding::fine(format_args!("{what} are kept in {}", folder.display())),
+        Err(error) => Finding::problem(
+            format_args!("{} cannot be written: {}", folder.display(), error.kind()),
+            format_args!("free some space or correct its permissions, or {ELSEWHERE}"),
+        ),
     };
-    folders.into_iter().filter_map(check).collect()
+    let mut findings = vec![check("saves and settings", &data)];
+    let own = story.and_then(|story| saves_folder(story, &data).ok());
+    findings.extend(own.map(|folder| check("this story's saves", &folder)));
+    findings
 }
 
 /// Writes a file that leaves no trace, in `folder` or else where that would be made.

@@ -61,7 +61,7 @@ pub fn run(args: Args) -> Outcome {
             let programs = Programs::new(
                 &args.programs,
                 &config.unwrap_or_default(),
-                &story.location.root,
+                &story.location.whole_folder(),
             );
             report.section("Story", story::contents(story))?;
             report.section("Pictures and sounds", files::check(story))?;

@@ -71,7 +71,7 @@ async fn play(
 ) -> Outcome {
     let presenters = Presenters::new(&args.shown, config, story, args.authoring.has_inspector())?;
     let saved = Settings::stored(&*saves.reader);
-    let programs = Programs::new(&args.programs, config, &story.location.root);
+    let programs = Programs::new(&args.programs, config, &story.location.whole_folder());
     let stop = Stop::listen()?;
     let (presenter, controls) = presenters.open(args.shown.starts_plain(&saved))?;
     let builder = Player::builder(story.runtime.clone(), presenter)

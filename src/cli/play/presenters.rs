@@ -192,7 +192,8 @@ async fn forward_keys(
 
 fn speech_program(config: &Config, story: &Story) -> Outcome<SpeechProgram> {
     let folder = config.written_in.clone().unwrap_or_else(env::temp_dir);
-    let program = |command: &CommandLine| Program::new(command, &folder, &story.location.root);
+    let program =
+        |command: &CommandLine| Program::new(command, &folder, &story.location.whole_folder());
     let configured = config
         .speech
         .as_ref()

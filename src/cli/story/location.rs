@@ -109,31 +109,23 @@ impl Location {
         self.bindings.as_deref().map_or(&self.root, folder_of)
     }
 
+    /// All that came with the story: for a bundle, the project it was built in, if it is in one.
+    pub fn whole_folder(&self) -> PathBuf {
+        let mut above = folders_from(&self.root).filter(|_| self.form == Form::Compiled);
+        above
+            .find(|folder| folder.join(PROJECT_FILE).exists())
+            .unwrap_or_else(|| self.root.clone())
+    }
+
     /// What to call a story that gives itself no title.
     pub fn name(&self) -> String {
-        let is_project = |folder: &PathBuf| folder.join(PROJECT_FILE).exists();
-        let named = match self.form {
-            Form::File => {
-                return self
-                    .path
-                    .file_stem()
-                    .unwrap_or_default()
-                    .to_string_lossy()
-                    .into_owned();
-            }
-            Form::Project => None,
-            Form::Compiled => folders_from(&self.root).find(is_project),
+        let folder = self.whole_folder().canonicalize().unwrap_or_default();
+        let name = if self.form == Form::File {
+            self.path.file_stem()
+        } else {
+            folder.file_name()
         };
-        let folder = named
-            .as_ref()
-            .unwrap_or(&self.root)
-            .canonicalize()
-            .unwrap_or_default();
-        folder
-            .file_name()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned()
+        name.unwrap_or_default().to_string_lossy().into_owned()
     }
 }
 
