@@ -67,6 +67,20 @@ pub(super) fn of(search: &Search) -> (Coverage, Vec<Unreached>) {
     (coverage, unreached)
 }
 
+/// Whether nothing is left to reach.
+pub(super) fn is_complete(search: &Search) -> bool {
+    let (story, seen) = (search.story, &search.known.seen);
+    let is_plainly_missed = |item: Item| !seen[item.mark] && component(story, item.site).is_none();
+    !lines(story).chain(options(story)).any(is_plainly_missed)
+        && (0..story.marks.beats.len()).all(|beat| seen[story.marks.beat(beat)])
+        && unreached_endings(search).next().is_none()
+        && tally(story, &mut lines(story).chain(options(story)), |mark| seen[mark]).1.is_empty()
+}
+
+fn component<'a>(story: &Story<'a>, site: Site) -> Option<&'a Text> {
+    Some(&story.runtime.command(site)?.marks.as_ref()?.source.as_ref()?.component)
+}
+
 pub(super) fn unreached_endings<'a>(search: &'a Search) -> impl Iterator<Item = &'a Text> {
     search
         .story
@@ -112,9 +126,7 @@ fn tally<'a>(
 ) -> (Share, Vec<Item<'a>>) {
     let (mut total, mut missed, mut expanded) = (0, Vec::new(), IndexMap::new());
     for item in items {
-        let command = story.runtime.command(item.site);
-        let Some(source) = command.and_then(|command| command.marks.as_ref()?.source.as_ref())
-        else {
+        let Some(component) = component(story, item.site) else {
             total += 1;
             missed.extend((!is_seen(item.mark)).then_some(item));
             continue;
@@ -131,7 +143,7 @@ fn tally<'a>(
         };
         let was_seen = is_seen(item.mark);
         expanded
-            .entry((&source.component, written, name))
+            .entry((component, written, name))
             .or_insert((item, false))
             .1 |= was_seen;
     }

@@ -35,18 +35,18 @@ pub(super) struct Marks<'a> {
     /// All that can be presented, starting with the rows of the index's `beats`.
     pub beats: IndexMap<&'a str, Declared, FxBuildHasher>,
     first_beat: Mark,
-    of_values: FixedBitSet,
+    hints: FixedBitSet,
 }
 
 impl<'a> Marks<'a> {
     pub fn new(bundle: &'a Bundle) -> Self {
-        let (mut next, mut of_values) = (0, FixedBitSet::new());
+        let (mut next, mut hints) = (0, FixedBitSet::new());
         let mut take = |kind| {
             let first = next;
             next += width(kind);
-            if is_a_write(kind) {
-                of_values.grow(next);
-                of_values.insert_range(first..next);
+            if !matches!(kind, CommandKind::Line(_) | CommandKind::Choice(_) | CommandKind::Hub(_)) {
+                hints.grow(next);
+                hints.insert_range(first..next);
             }
             first
         };
@@ -61,7 +61,7 @@ impl<'a> Marks<'a> {
             .collect();
         Self {
             first,
-            of_values,
+            hints,
             beats: beats(bundle),
             first_beat: next,
         }
@@ -76,9 +76,9 @@ impl<'a> Marks<'a> {
         self.first[site.document][site.command]
     }
 
-    /// Whether a mark only tells one value of a write from another.
-    pub fn is_of_a_value(&self, mark: Mark) -> bool {
-        self.of_values.contains(mark)
+    /// Whether a mark only guides the search, and is no part of the coverage reported.
+    pub fn is_a_hint(&self, mark: Mark) -> bool {
+        self.hints.contains(mark)
     }
 
     pub fn beat(&self, number: usize) -> Mark {

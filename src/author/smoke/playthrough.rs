@@ -17,9 +17,8 @@ use crate::runtime::{
 
 /// A hub that comes back this often has let no reader out, for by then they take any exit.
 const MAX_HUB_ROUNDS: u32 = 500;
-/// How many events, or offers of a menu, take about as long as one step.
+/// How many events take about as long as one step.
 const EVENTS_PER_STEP: usize = 32;
-const OFFERS_PER_STEP: usize = 4;
 
 /// What the flow has said at an idle.
 #[derive(Clone)]
@@ -174,6 +173,7 @@ impl Playthrough {
     }
 
     fn follow_the_flow(&mut self, story: &Story, log: &mut Log) -> Option<Sender> {
+        log.work += story.idle_work;
         match story
             .flow
             .at_idle(story.runtime, &self.state, self.last_input.as_ref())
@@ -183,7 +183,6 @@ impl Playthrough {
                 return Some(Sender::Player);
             }
             Idle::Menu(offers) => {
-                log.work += (offers.len() / OFFERS_PER_STEP) as u64;
                 self.rest = Some(Rest::Menu(offers.into()));
             }
             Idle::End => self.end(story, false, log),

@@ -185,7 +185,7 @@ impl Run<'_> {
         Some(step)
     }
 
-    /// Makes a move, and says whether it found anything.
+    /// Makes a move, and says whether it reached anything new.
     fn make(&mut self, step: Move) -> bool {
         let legs = &mut self.found.legs;
         if let Some(full) = legs.last().filter(|leg| leg.moves.len() >= LEG_MOVES) {
@@ -234,7 +234,7 @@ impl Run<'_> {
         let noted = finds.last().map_or(0, |(_, marks)| marks.end);
         let is_news = log.fresh.len() > noted;
         finds.extend(is_news.then_some((spot, noted..log.fresh.len())));
-        is_news
+        log.fresh[noted..].iter().any(|mark| !self.story.marks.is_a_hint(*mark))
     }
 
     /// Drops the legs that lead to nothing.

@@ -14,13 +14,14 @@ use super::marks::Mark;
 use super::run::{self, Findings, Plan};
 use super::story::Story;
 use super::trail::{Spot, Trails};
-use super::{Options, Progress};
+use super::{Options, Progress, coverage};
 use crate::bundle::Text;
 
 /// A round has enough runs for about this much work, within these bounds.
 const ROUND_WORK: u64 = 16_000;
 const ROUND_RUNS: (u64, u64) = (8, 256);
 /// The work without a find that ends the search: so much for each command, within these bounds.
+/// A quarter of it is enough once everything has been reached.
 const PATIENCE_PER_COMMAND: u64 = 400;
 const PATIENCE: (u64, u64) = (20_000, 160_000);
 /// How many runs aim at one goal before it is given up.
@@ -41,8 +42,8 @@ pub(super) struct Knowledge {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Gain {
     Nothing,
-    /// New values trickle in for ever, so they only slow the search's end.
-    Values,
+    /// These trickle in for ever, so they only slow the search's end.
+    Hints,
     Coverage,
 }
 
@@ -127,7 +128,7 @@ impl<'a> Search<'a> {
             let is_linear = self.landmarks.len() <= 1 && !round.iter().any(|found| found.was_asked);
             fruitless = match round.into_iter().map(|found| self.absorb(found)).max() {
                 Some(Gain::Coverage) => 0,
-                Some(Gain::Values) => fruitless + work.div_ceil(2),
+                Some(Gain::Hints) => fruitless + work.div_ceil(2),
                 _ => fruitless + work,
             };
             size = (size * ROUND_WORK / work).clamp(ROUND_RUNS.0, ROUND_RUNS.1.min(size * 4));
@@ -142,7 +143,8 @@ impl<'a> Search<'a> {
                 lines: self.lines,
                 failures,
             });
-            if is_linear {
+            let is_thorough = fruitless >= PATIENCE.0.max(patience / 4);
+            if is_linear || (is_thorough && coverage::is_complete(self)) {
                 return;
             }
         }
@@ -240,8 +242,8 @@ impl<'a> Search<'a> {
                 .copied()
                 .filter(|mark| !self.known.seen.put(*mark));
             let marks = marks.inspect(|mark| {
-                gain = gain.max(if self.story.marks.is_of_a_value(*mark) {
-                    Gain::Values
+                gain = gain.max(if self.story.marks.is_a_hint(*mark) {
+                    Gain::Hints
                 } else {
                     Gain::Coverage
                 });

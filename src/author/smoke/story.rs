@@ -10,7 +10,8 @@ use crate::bundle::{Bundle, CommandKind};
 use crate::player::flow::Flow;
 use crate::runtime::{Runtime, Site};
 
-/// How many facts take about as long to derive from as one step takes.
+/// How many facts to derive from, or raises to look into, take about as long as one step.
+const RAISES_PER_STEP: usize = 3;
 const FACTS_PER_STEP: usize = 16;
 
 pub(super) struct Story<'a> {
@@ -21,6 +22,8 @@ pub(super) struct Story<'a> {
     pub endings: Endings,
     /// The work that a changed fact counts as.
     pub fact_work: u64,
+    /// The work that asking the flow counts as.
+    pub idle_work: u64,
     values: OnceLock<Values>,
 }
 
@@ -40,6 +43,7 @@ impl<'a> Story<'a> {
             marks: Marks::new(runtime.bundle()),
             endings: Endings::new(runtime, subject.bindings, &flow),
             fact_work: (derived_from / FACTS_PER_STEP) as u64,
+            idle_work: (flow.raise_count() / RAISES_PER_STEP) as u64,
             values: OnceLock::new(),
             flow,
         }

@@ -117,6 +117,11 @@ impl Flow {
         self.engine.is_needed()
     }
 
+    /// How many occasions and targets are looked into at each idle.
+    pub(crate) fn raise_count(&self) -> usize {
+        self.occasions.iter().map(|occasion| occasion.raises.len()).sum()
+    }
+
     /// Whether an occasion such as `runEnd` has closed this run.
     pub fn is_closed(&self, runtime: &Runtime, state: &State, last: Option<&Input>) -> bool {
         self.moment(runtime, state, last).is_closed()
