@@ -126,12 +126,16 @@ fn facts(folder: &Path, count: usize) -> Result<()> {
     Project::create(folder, "", &schema)?.document("road", "scene", "on: start\n", &body)
 }
 
+/// The story is over after fifty visits, so both sizes show as many menus.
 fn targets(folder: &Path, count: usize) -> Result<()> {
     let visit = |n| {
         let line = line(n);
-        format!("<beat id=\"p{n}\" on=\"visit\" target=\"place.p{n}\">\n{line}</beat>\n")
+        format!(
+            "<beat id=\"p{n}\" on=\"visit\" target=\"place.p{n}\">\n{line}::set{{run.count += 1}}\n</beat>\n"
+        )
     };
-    Project::create(folder, "", COUNTER)?.document("places", "lore", "", &each(count, visit))
+    let schema = format!("{COUNTER}terminal: run.count >= 50\n");
+    Project::create(folder, "", &schema)?.document("places", "lore", "", &each(count, visit))
 }
 
 /// Lines with no choice between them.

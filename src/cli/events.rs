@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 use serde_with::skip_serializing_none;
 
 use super::story::StoryArgs;
-use super::{Failure, Outcome};
+use super::{Failure, Outcome, json};
 use crate::runtime::{Await, Output, RejectCode, Rejected, Runtime, State};
 
 const MAX_LINE_BYTES: u64 = 64 << 20;
@@ -149,36 +149,10 @@ impl<W: Write> Stream<W> {
             rejected: result.as_ref().err(),
             seed,
         };
-        reply.serialize(&mut serde_json::Serializer::with_formatter(
-            &mut self.out,
-            EscapeControls,
-        ))?;
-        self.out.write_all(b"\n")
+        json::write_line(&mut self.out, &reply)
     }
 }
 
 fn typed<T: DeserializeOwned>(json: &Json) -> Result<T, Rejected> {
     T::deserialize(json).map_err(|error| RejectCode::Input.because(error.to_string()))
-}
-
-/// Compact JSON that also escapes DEL and the C1 controls, which JSON allows and a terminal obeys.
-struct EscapeControls;
-
-impl serde_json::ser::Formatter for EscapeControls {
-    fn write_string_fragment<W: ?Sized + Write>(
-        &mut self,
-        out: &mut W,
-        text: &str,
-    ) -> io::Result<()> {
-        if text
-            .bytes()
-            .fold(true, |plain, byte| plain & (byte != 0x7f) & (byte != 0xc2))
-        {
-            return out.write_all(text.as_bytes());
-        }
-        text.chars().try_for_each(|letter| match letter {
-            control if control.is_control() => write!(out, "\\u{:04x}", u32::from(control)),
-            _ => write!(out, "{letter}"),
-        })
-    }
 }

@@ -8,6 +8,7 @@ mod config;
 mod doctor;
 mod events;
 mod failure;
+mod json;
 mod manual;
 mod play;
 mod programs;

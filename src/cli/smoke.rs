@@ -1,15 +1,16 @@
 //! `lute-tui smoke`: explores a story and reports what it found.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::num::{NonZeroU16, NonZeroU64};
 use std::path::{Path, PathBuf};
 
 use indicatif::{HumanCount, ProgressBar};
 
 use super::story::StoryArgs;
-use super::{Failure, Outcome};
+use super::{Failure, Outcome, json};
 use crate::author::smoke::{self, Options, Progress, Report, Subject};
+use crate::intake::read_text;
 
 /// Explore a story unattended; report coverage, endings and failures
 #[derive(clap::Args)]
@@ -109,9 +110,8 @@ fn write_scripts(report: &mut Report, folder: &Path) -> io::Result<()> {
                 failure.kind.in_words().replace(' ', "-")
             ))
         });
-        let is_ours = |file: &PathBuf| {
-            crate::intake::read_text(file, script.len() as u64).is_ok_and(|text| text == *script)
-        };
+        let is_ours =
+            |file: &PathBuf| read_text(file, script.len() as u64).is_ok_and(|text| text == *script);
         let Some(file) = files.find(|file| file.symlink_metadata().is_err() || is_ours(file))
         else {
             continue;
@@ -123,12 +123,13 @@ fn write_scripts(report: &mut Report, folder: &Path) -> io::Result<()> {
 }
 
 fn print(report: &Report, as_json: bool) -> io::Result<()> {
-    let text = if as_json {
-        serde_json::to_string(report)? + "\n"
+    let mut out = BufWriter::new(io::stdout().lock());
+    if as_json {
+        json::write_line(&mut out, report)?;
     } else {
-        report.to_string()
-    };
-    io::stdout().write_all(text.as_bytes())
+        write!(out, "{report}")?;
+    }
+    out.flush()
 }
 
 fn verdict(report: &Report, min_coverage: Option<f64>) -> Outcome {

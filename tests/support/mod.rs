@@ -2,6 +2,7 @@
 //! `#[path = "../support/mod.rs"] pub mod support;`.
 
 pub mod ferry;
+pub mod tale;
 
 use std::fs;
 use std::path::{Path, PathBuf};

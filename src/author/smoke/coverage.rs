@@ -74,11 +74,24 @@ pub(super) fn is_complete(search: &Search) -> bool {
     !lines(story).chain(options(story)).any(is_plainly_missed)
         && (0..story.marks.beats.len()).all(|beat| seen[story.marks.beat(beat)])
         && unreached_endings(search).next().is_none()
-        && tally(story, &mut lines(story).chain(options(story)), |mark| seen[mark]).1.is_empty()
+        && tally(story, &mut lines(story).chain(options(story)), |mark| {
+            seen[mark]
+        })
+        .1
+        .is_empty()
 }
 
 fn component<'a>(story: &Story<'a>, site: Site) -> Option<&'a Text> {
-    Some(&story.runtime.command(site)?.marks.as_ref()?.source.as_ref()?.component)
+    Some(
+        &story
+            .runtime
+            .command(site)?
+            .marks
+            .as_ref()?
+            .source
+            .as_ref()?
+            .component,
+    )
 }
 
 pub(super) fn unreached_endings<'a>(search: &'a Search) -> impl Iterator<Item = &'a Text> {

@@ -44,7 +44,10 @@ impl<'a> Marks<'a> {
         let mut take = |kind| {
             let first = next;
             next += width(kind);
-            if !matches!(kind, CommandKind::Line(_) | CommandKind::Choice(_) | CommandKind::Hub(_)) {
+            if !matches!(
+                kind,
+                CommandKind::Line(_) | CommandKind::Choice(_) | CommandKind::Hub(_)
+            ) {
                 hints.grow(next);
                 hints.insert_range(first..next);
             }

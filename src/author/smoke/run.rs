@@ -19,6 +19,8 @@ use super::turn::{Move, Turn};
 
 /// How many moves with nothing new end a run: one of these, or the last if it has a goal.
 const PATIENCE: [usize; 4] = [1024, 256, 256, 64];
+/// A run stops after this much work, so that the next round can build on all that were in its own.
+const MAX_WORK: u64 = 100_000;
 /// How many moves are tried at each turn on the way to a goal, and how far each is followed.
 const TRIES: usize = 8;
 const TRY_MOVES: usize = 12;
@@ -174,6 +176,9 @@ impl Run<'_> {
     }
 
     fn pick(&mut self) -> Option<Move> {
+        if self.found.log.work > MAX_WORK {
+            return None;
+        }
         let step = self
             .reader
             .pick(self.story, self.playthrough.turn(), &self.found.log.seen)?;
@@ -234,7 +239,9 @@ impl Run<'_> {
         let noted = finds.last().map_or(0, |(_, marks)| marks.end);
         let is_news = log.fresh.len() > noted;
         finds.extend(is_news.then_some((spot, noted..log.fresh.len())));
-        log.fresh[noted..].iter().any(|mark| !self.story.marks.is_a_hint(*mark))
+        log.fresh[noted..]
+            .iter()
+            .any(|mark| !self.story.marks.is_a_hint(*mark))
     }
 
     /// Drops the legs that lead to nothing.

@@ -10,8 +10,9 @@ use crate::bundle::{Bundle, CommandKind};
 use crate::player::flow::Flow;
 use crate::runtime::{Runtime, Site};
 
-/// How many facts to derive from, or raises to look into, take about as long as one step.
+/// How many raises to look into, quests to judge or facts to derive from take about as long as a step.
 const RAISES_PER_STEP: usize = 3;
+const QUESTS_PER_STEP: usize = 12;
 const FACTS_PER_STEP: usize = 16;
 
 pub(super) struct Story<'a> {
@@ -22,7 +23,7 @@ pub(super) struct Story<'a> {
     pub endings: Endings,
     /// The work that a changed fact counts as.
     pub fact_work: u64,
-    /// The work that asking the flow counts as.
+    /// The work that coming to an idle counts as.
     pub idle_work: u64,
     values: OnceLock<Values>,
 }
@@ -37,13 +38,16 @@ impl<'a> Story<'a> {
         } else {
             index.seed_facts.len()
         };
+        let quests =
+            commands(runtime.bundle()).filter(|(_, kind)| matches!(kind, CommandKind::Quest(_)));
         Self {
             subject,
             runtime,
             marks: Marks::new(runtime.bundle()),
             endings: Endings::new(runtime, subject.bindings, &flow),
             fact_work: (derived_from / FACTS_PER_STEP) as u64,
-            idle_work: (flow.raise_count() / RAISES_PER_STEP) as u64,
+            idle_work: (flow.raise_count() / RAISES_PER_STEP + quests.count() / QUESTS_PER_STEP)
+                as u64,
             values: OnceLock::new(),
             flow,
         }

@@ -119,7 +119,10 @@ impl Flow {
 
     /// How many occasions and targets are looked into at each idle.
     pub(crate) fn raise_count(&self) -> usize {
-        self.occasions.iter().map(|occasion| occasion.raises.len()).sum()
+        self.occasions
+            .iter()
+            .map(|occasion| occasion.raises.len())
+            .sum()
     }
 
     /// Whether an occasion such as `runEnd` has closed this run.
