@@ -57,6 +57,17 @@ pub struct Artifact {
     pub cel_env: CelEnv,
 }
 
+impl Artifact {
+    /// The commands among which quests, entries and beats are declared. A scene has none.
+    pub fn declarations(&self) -> &[Command] {
+        if self.kind == DocumentKind::Scene {
+            &[]
+        } else {
+            &self.commands
+        }
+    }
+}
+
 /// What a document holds.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
-use super::{Cel, Literal, Map, Placeholder, Position, Text};
+use super::{Cel, Literal, Map, Placeholder, Position, Text, exact};
 
 /// `<branch>`: a question asked once.
 #[skip_serializing_none]
@@ -13,6 +13,7 @@ pub struct Choice {
     pub branch_id: Text,
     /// The state path that records the answer.
     pub selection_key: Text,
+    #[serde(deserialize_with = "exact")]
     pub options: Vec<ChoiceOption>,
     pub converge: Position,
     pub prompt: Option<Text>,
@@ -33,6 +34,7 @@ pub struct Choice {
 pub struct Hub {
     pub id: Text,
     pub selection_key: Text,
+    #[serde(deserialize_with = "exact")]
     pub options: Vec<ChoiceOption>,
     pub converge: Position,
     pub prompt: Option<Text>,
@@ -72,6 +74,7 @@ pub struct ChoiceOption {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Match {
     pub subject: Option<Cel>,
+    #[serde(deserialize_with = "exact")]
     pub arms: Vec<MatchArm>,
     pub otherwise: Option<Position>,
     pub converge: Position,

@@ -53,11 +53,27 @@ pub struct Bundle {
     pub artifacts: Vec<Artifact>,
 }
 
+/// A part of a bundle that a fault can be laid to.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Part {
+    /// `artifacts[document].commands[command]`.
+    Command { document: usize, command: usize },
+    /// The rule with this `raw` text.
+    Rule(Text),
+}
+
 impl Bundle {
     /// Each document's index row with its artifact.
     pub fn documents(&self) -> impl Iterator<Item = (&IndexDocument, &Artifact)> {
         self.index.documents.iter().zip(&self.artifacts)
     }
+}
+
+/// Reads a list with no room to spare. A story has very many short ones.
+fn exact<'de, D: serde::Deserializer<'de>, T: serde::Deserialize<'de>>(
+    deserializer: D,
+) -> Result<Vec<T>, D::Error> {
+    <Box<[T]> as serde::Deserialize>::deserialize(deserializer).map(Vec::from)
 }
 
 fn is_false(flag: &bool) -> bool {

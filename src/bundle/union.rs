@@ -132,7 +132,7 @@ impl ProjectIndex {
                 on: beat.on.clone(), priority: beat.priority, once: Some(beat.once.clone()), title: meta.title.clone()
             ));
         }
-        for command in &artifact.commands {
+        for command in artifact.declarations() {
             key = key.or(self.add_declaration(&path, &command.kind));
         }
         self.prereq_edges

@@ -181,7 +181,8 @@ impl<'de> Visitor<'de> for LineVisitor {
                 }
                 LineField::As => details.get_or_insert_default().shown_as = map.next_value()?,
                 LineField::Placeholders => {
-                    details.get_or_insert_default().placeholders = map.next_value()?
+                    details.get_or_insert_default().placeholders =
+                        map.next_value::<Box<[_]>>()?.into()
                 }
                 LineField::Texts => details.get_or_insert_default().texts = map.next_value()?,
                 LineField::Segments => {

@@ -21,7 +21,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let (bundle, _) = args.story.locate()?.bundle()?;
+    // Linking first means that what is written can be played.
+    let (runtime, _) = args.story.locate()?.link()?;
+    let bundle = runtime.bundle();
     bundle.write(&args.out)?;
     let count = bundle.artifacts.len();
     let plural = if count == 1 { "" } else { "s" };

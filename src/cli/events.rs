@@ -48,9 +48,9 @@ struct Reply<'a, T> {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let (bundle, _) = args.story.locate()?.bundle()?;
+    let (runtime, _) = args.story.locate()?.link()?;
     let mut stream = Stream {
-        runtime: Runtime::load(bundle)?,
+        runtime,
         state: None,
         out: BufWriter::with_capacity(BUFFER_BYTES, io::stdout().lock()),
     };

@@ -48,7 +48,7 @@ pub struct Build<'a> {
 impl Build<'_> {
     /// `chosen` holds the setting of each source.
     pub fn bundle(&self, sources: Vec<Source>, chosen: &[Setting]) -> Step<Built> {
-        let parsed = self.parse_components()?;
+        let (parsed, rules) = (self.parse_components()?, self.written_rules(&sources));
         let by_name = |roots: &Vec<ImportId>| -> Map<_> {
             let components = self
                 .settings
@@ -87,7 +87,26 @@ impl Build<'_> {
                     source.path,
                 ))
             });
-        Ok(self.assemble(all(lowered.collect())?))
+        Ok(self.assemble(all(lowered.collect())?, rules))
+    }
+
+    fn written_rules(&self, sources: &[Source]) -> Vec<(Text, At)> {
+        let imports = self
+            .settings
+            .imports
+            .list
+            .iter()
+            .map(|import| (import.file, &import.header));
+        let headers = imports.chain(sources.iter().map(|source| (source.file, &source.header)));
+        headers
+            .flat_map(|(file, header)| {
+                header
+                    .declarations
+                    .rules
+                    .iter()
+                    .map(move |rule| (rule.clone(), At::start(file)))
+            })
+            .collect()
     }
 
     /// For each import, its component if it is one.
@@ -155,10 +174,15 @@ impl Build<'_> {
         Ok(lowered)
     }
 
-    fn assemble(&self, lowered: Vec<(Lowered, Arc<World>, FileId, Text)>) -> Built {
+    fn assemble(
+        &self,
+        lowered: Vec<(Lowered, Arc<World>, FileId, Text)>,
+        rules: Vec<(Text, At)>,
+    ) -> Built {
         let mut map = SourceMap {
             files: self.files.paths.clone(),
             documents: Vec::new(),
+            rules,
         };
         let (mut documents, mut domains, mut worlds) = (Vec::new(), Map::new(), IndexMap::new());
         let mut references = Vec::new();

@@ -12,7 +12,7 @@ pub fn repeated_ids(bundle: &Bundle, map: &SourceMap) -> Vec<Problem> {
     let mut declared_in = FxHashMap::default();
     for ((row, artifact), (start, places)) in bundle.documents().zip(&map.documents) {
         let declared = artifact
-            .commands
+            .declarations()
             .iter()
             .zip(places)
             .filter_map(|(command, at)| match &command.kind {

@@ -161,3 +161,11 @@ fn term(cursor: &mut Cursor<'_>, anonymous: &mut usize) -> Unplaced<Term> {
         value => Term::Const { value },
     })
 }
+
+/// The start of a rule as its file spells it too: up to any quote, which the file may have escaped.
+pub fn rule_start(text: &str) -> &str {
+    text.split('"')
+        .next()
+        .unwrap_or_default()
+        .trim_end_matches('(')
+}

@@ -1,11 +1,12 @@
 //! Errors as an author reads them: the place, the message and the line itself.
 
 use std::fmt;
+use std::path::PathBuf;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use super::Location;
-use super::files::Files;
+
 use super::limits::MAX_FILE_BYTES;
 use super::problem::{At, Problem};
 use super::syntax::is_name_char;
@@ -35,7 +36,7 @@ pub struct Diagnostics {
 }
 
 impl Diagnostics {
-    pub(super) fn new(problems: &[Problem], files: &Files) -> Self {
+    pub(super) fn new(problems: &[Problem], files: &[PathBuf]) -> Self {
         let mut shown: Vec<&Problem> = Vec::new();
         let mut omitted = 0;
         // A fault in a schema or component is met once by each document that uses it.
@@ -55,9 +56,12 @@ impl Diagnostics {
 }
 
 impl Diagnostic {
-    fn new(problem: &Problem, files: &Files) -> Self {
+    fn new(problem: &Problem, files: &[PathBuf]) -> Self {
         let message = shortened(&problem.message);
-        let Some(at) = problem.at else {
+        let Some((at, file)) = problem
+            .at
+            .and_then(|at| Some((at, files.get(at.file.0 as usize)?)))
+        else {
             return Self {
                 message,
                 location: None,
@@ -65,7 +69,7 @@ impl Diagnostic {
             };
         };
         // A load does not keep the texts that it is done with.
-        let text = &read_text(files.path(at.file), MAX_FILE_BYTES).unwrap_or_default();
+        let text = &read_text(file, MAX_FILE_BYTES).unwrap_or_default();
         let (before, after) = text.split_at(offset_of(at, problem.needle.as_deref(), text));
         let line = before.matches('\n').count() + 1;
         let before = before.rsplit('\n').next().unwrap_or_default();
@@ -85,7 +89,7 @@ impl Diagnostic {
         Self {
             message,
             location: Some(Location {
-                file: files.path(at.file).to_owned(),
+                file: file.clone(),
                 line: line as u32,
                 column: column as u32 + 1,
             }),

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::PROJECT_FILE;
 use super::limits::MAX_FOLDER_ENTRIES;
 use super::problem::{Problem, Result};
-use crate::bundle::INDEX_FILE;
+
 use crate::intake::{FileError, FileProblem};
 
 /// The files under `root` that `wanted` accepts, relative to it and in path order.
@@ -66,9 +66,7 @@ pub fn files_under(root: &Path, wanted: impl Fn(&Path) -> bool) -> Result<Vec<Pa
 fn is_foreign(relative: &Path, folder: &Path) -> bool {
     relative == Path::new("dist")
         || relative.ends_with("node_modules")
-        || [PROJECT_FILE, INDEX_FILE]
-            .iter()
-            .any(|marker| folder.join(marker).exists())
+        || folder.join(PROJECT_FILE).exists()
 }
 
 fn too_many(root: &Path) -> Problem {

@@ -22,7 +22,8 @@ impl Files {
     }
 
     fn add(&mut self, path: &Path, text: String) -> FileId {
-        self.paths.push(without_dot(path).to_owned());
+        self.paths
+            .push(path.strip_prefix(".").unwrap_or(path).to_owned());
         self.texts.push(text);
         FileId(self.texts.len() as u32 - 1)
     }
@@ -60,11 +61,6 @@ pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     })
 }
 
-/// A path as messages show it, with no `./` in front.
-pub fn without_dot(path: &Path) -> &Path {
-    path.strip_prefix(".").unwrap_or(path)
-}
-
 /// Whether a path, as it is written, leads to somewhere inside the folder that it starts from.
 pub fn stays_inside(relative: &Path) -> bool {
     let depth = relative
@@ -76,4 +72,17 @@ pub fn stays_inside(relative: &Path) -> bool {
             Component::RootDir | Component::Prefix(_) => None,
         });
     depth.is_some()
+}
+
+/// `path` without any `./` or `folder/..`.
+pub fn tidied(path: &Path) -> PathBuf {
+    let mut tidy = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if tidy.file_name().is_some() => _ = tidy.pop(),
+            _ => tidy.push(part),
+        }
+    }
+    tidy
 }

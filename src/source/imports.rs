@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::files::{FileId, Files, has_extension, stays_inside, without_dot};
+use super::files::{FileId, Files, has_extension, stays_inside, tidied};
 use super::header::{DECLARATION_KEYS, Header};
 use super::limits::deeper;
 use super::problem::{At, Place, Problem, Result, Unplaced, unknown};
@@ -41,7 +41,7 @@ pub struct Imports {
 impl Imports {
     pub fn new(root: &Path) -> Self {
         Self {
-            root: without_dot(root).to_owned(),
+            root: tidied(root),
             list: Vec::new(),
             by_path: FxHashMap::default(),
         }
@@ -58,7 +58,11 @@ impl Imports {
         let is_schema = path
             .file_stem()
             .is_some_and(|stem| stem.to_string_lossy().to_lowercase().ends_with("schema"));
-        if is_schema || path.strip_prefix(&self.root).is_ok_and(stays_inside) {
+        if is_schema
+            || tidied(path)
+                .strip_prefix(&self.root)
+                .is_ok_and(stays_inside)
+        {
             return Ok(());
         }
         Err(
@@ -113,10 +117,18 @@ impl Imports {
                 )));
             }
             None => {
+                // Messages show the tidier path, unless a link makes that another file.
+                let tidy = tidied(path);
+                let shown =
+                    if tidy == path || tidy.canonicalize().is_ok_and(|found| found == real.0) {
+                        &tidy
+                    } else {
+                        path
+                    };
                 self.by_path.insert(real.clone(), None);
                 let import = deeper(depth, "imports")
                     .map_err(general)
-                    .and_then(|depth| self.parse(files, path, role, depth));
+                    .and_then(|depth| self.parse(files, shown, role, depth));
                 self.by_path.remove(&real);
                 self.list.push(import?);
                 self.list.len() - 1

@@ -9,6 +9,7 @@ mod cel;
 mod conflicts;
 mod cursor;
 mod datalog;
+mod declarations;
 mod diagnostics;
 mod discover;
 mod files;
@@ -57,7 +58,8 @@ pub struct Project {
 /// Lowers a project folder, or one `.lute` file under the nearest project above it, if any.
 pub fn load(path: &Path, options: &Options) -> Result<Project, Diagnostics> {
     let mut files = files::Files::default();
-    project::load(path, options, &mut files).map_err(|problems| Diagnostics::new(&problems, &files))
+    project::load(path, options, &mut files)
+        .map_err(|problems| Diagnostics::new(&problems, &files.paths))
 }
 
 /// Lowers one CEL expression, which may use the defs in the bundle's index.

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::diagnostics::MAX_SHOWN;
 use super::problem::{At, Problem, unknown};
-use crate::bundle::{Bundle, CommandKind, Text};
+use crate::bundle::{Artifact, Bundle, CommandKind, Text};
 
 /// What a name has to be the name of.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -24,10 +24,7 @@ pub struct Reference {
 
 /// A problem for each of the `references` that leads nowhere.
 pub fn dangling(references: &[Reference], bundle: &Bundle) -> Vec<Problem> {
-    let commands = bundle
-        .artifacts
-        .iter()
-        .flat_map(|artifact| &artifact.commands);
+    let commands = bundle.artifacts.iter().flat_map(Artifact::declarations);
     let declared = commands.filter_map(|command| match &command.kind {
         CommandKind::Quest(quest) => Some((Referent::Quest, &quest.id)),
         CommandKind::Beat(beat) => Some((Referent::Scene, &beat.id)),

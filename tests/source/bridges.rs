@@ -83,7 +83,8 @@ fn the_index_types_the_result_fields_that_are_written() {
 #[test]
 fn a_match_that_misses_a_rank_is_refused() {
     let body = STALL.replace("  <otherwise>\n    @bo: Another go?\n  </otherwise>\n", "");
-    fair(FAIR, &body).assert_refused("s.lute:8:17: this `<match>` does not cover `fail`; add an arm or `<otherwise>` (E-NONEXHAUSTIVE)");
+    let error = "s.lute:8:17: this `<match>` does not cover `fail`; add an arm or `<otherwise>` (E-NONEXHAUSTIVE)";
+    fair(FAIR, &body).assert_refused(error);
 }
 
 #[test]

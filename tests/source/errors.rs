@@ -159,3 +159,19 @@ fn the_program_shows_each_faulty_line_and_exits_with_2() {
     );
     assert!(!story.0.join("dist").exists());
 }
+
+#[test]
+fn what_only_linking_finds_is_shown_in_the_source_too() {
+    let refusal = |story: Story| story.0.run(&["bundle", "-o", "dist"], "").stderr;
+    let loops = "::label{name=\"a\"}\n@ida: a\n::label{name=\"b\"}\n::jump{to=\"a\" max=\"1\"}\n::jump{to=\"b\" max=\"1\"}";
+    assert_in_order(
+        &refusal(Story::scene("", loops)),
+        &["overlaps another", "s.lute:11:1"],
+    );
+    let rules = "entities: { k: { members: [m] } }\nrelations: { r: { args: [k], derive: true } }\n\
+        rules: ['r(X) :- k(X), not r(X)']";
+    assert_in_order(
+        &refusal(Story::scene(rules, "")),
+        &["its own conclusion", "s.lute:7:10"],
+    );
+}

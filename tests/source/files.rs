@@ -20,7 +20,8 @@ const FILES: [(&str, &str); 4] = [
     ),
     (
         "scènes/a b.lute",
-        "---\nid: a\non: start\ncomponents: [../parts/hi.component.lute]\n---\n## Début {#x}\n::use{component=\"hi\"}\n@ida: {{run.n}}\n",
+        "---\nid: a\non: start\ncomponents: [../parts/hi.component.lute]\n---\n\
+        ## Début {#x}\n::use{component=\"hi\"}\n@ida: {{run.n}}\n",
     ),
 ];
 
@@ -103,7 +104,7 @@ fn one_file_is_read_under_the_project_above_it() {
     let project = source::load(&story.0.join("scènes/a b.lute"), &Options::default()).unwrap();
     assert_eq!(project.bundle.index.documents[0].path, "scènes/a b.lute");
     let places = [0, 1].map(|command| project.map.command(0, command).unwrap());
-    assert!(places[0].file.ends_with("hi.component.lute") && places[0].line == 5);
+    assert!(places[0].file == story.0.join("parts/hi.component.lute") && places[0].line == 5);
     assert!(places[1].file.ends_with("a b.lute") && places[1].line == 8);
 }
 

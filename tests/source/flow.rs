@@ -64,7 +64,8 @@ fn a_hub_returns_until_an_exit_or_a_jump_leaves_it() {
 
 #[test]
 fn a_bounded_jump_loops_across_sections() {
-    let body = "## A\n::label{name=\"top\"}\n::set{run.n += 1}\n## B\n@ida: {{run.n}}\n::jump{to=\"top\" max=\"2\"}\n::end\n@ida: never";
+    let body = "## A\n::label{name=\"top\"}\n::set{run.n += 1}\n\
+        ## B\n@ida: {{run.n}}\n::jump{to=\"top\" max=\"2\"}\n::end\n@ida: never";
     assert_eq!(Story::scene(STATE, body).lines(&[]), ["4", "5", "6"]);
 }
 

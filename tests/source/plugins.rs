@@ -96,7 +96,8 @@ fn a_scoped_stamp_stands_only_on_its_surfaces() {
 
 #[test]
 fn a_reward_takes_its_kinds_attributes_and_effects() {
-    let quest = "---\nuses: w.yaml\n---\n<quest id=\"q\">\n<reward kind=\"TOOL\" target=\"axe\"/>\n<on event=\"storm\"/>\n</quest>";
+    let quest = "---\nuses: w.yaml\n---\n<quest id=\"q\">\n\
+        <reward kind=\"TOOL\" target=\"axe\"/>\n<on event=\"storm\"/>\n</quest>";
     assert_has(
         story("", "").with("q.lute", quest).all("rewards"),
         json!([[{
@@ -122,7 +123,11 @@ fn the_index_lists_what_a_host_needs_of_the_plugins() {
 }
 
 fn profiled(front: &str, size: &str) -> Story {
-    let manifest = "defaultProfile: bare\nprofiles:\n  bare: {}\n  shop: { plugins: { shop: { sizes: [m] } } }\n  market: { extends: shop }";
+    let manifest = "defaultProfile: bare
+profiles:
+  bare: {}
+  shop: { plugins: { shop: { sizes: [m] } } }
+  market: { extends: shop }";
     let shop = "id: shop\ndepends: [{ id: kit, range: ^1.0.0 }]\nexports: { directives: d/ }\n\
         options: [{ name: sizes, type: { list: string }, default: [s] }]";
     story(front, &format!("::sell{{size=\"{size}\"}}\n::stop")).with_all(&[

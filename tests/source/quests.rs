@@ -135,3 +135,18 @@ fn an_id_is_declared_once() {
         .with("r.lute", QUESTS)
         .assert_refused("the quest `winter` is declared in `q.lute` too");
 }
+
+#[test]
+fn beats_of_one_document_may_each_have_a_menu_of_the_same_id() {
+    let beat = |id: &str| {
+        let menu = format!(
+            "<branch id=\"ask\">\n<choice id=\"{id}\" text=\"A\"/>\n<choice id=\"no\" text=\"B\"/>\n</branch>"
+        );
+        format!("<beat id=\"{id}\" on=\"start\">\n{menu}\n</beat>\n")
+    };
+    let bundle = Story::of(&[("talk.lute", &(beat("tea") + &beat("ale")))]).bundle();
+    assert_has(
+        &bundle.artifacts[0].state,
+        json!([{"domain": ["tea", "no", "ale", "unset"]}]),
+    );
+}

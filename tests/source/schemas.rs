@@ -10,7 +10,8 @@ fn world(yaml: &str, body: &str) -> Story {
 
 #[test]
 fn a_nearer_schema_overrides_its_base_and_a_written_path_its_family() {
-    let base = "entities: { hen: { members: [dot, meg] } }\nstate: { run.eggs: { type: int, default: 1, per: hen } }\ndefs: { n: '1' }";
+    let base = "entities: { hen: { members: [dot, meg] } }\n\
+        state: { run.eggs: { type: int, default: 1, per: hen } }\ndefs: { n: '1' }";
     let child = "extends: base/b.yaml\ndefs: { n: '2' }\n\
         state: { run.eggs.meg: { type: int, default: 7 }, run.eggs: { type: int, default: 3, per: hen } }";
     let story =

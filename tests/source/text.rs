@@ -76,7 +76,8 @@ fn markers_show_paths_defs_and_formats() {
     let front = format!(
         "{EGGS}\ndefs: {{ times: {{ type: int, params: {{ n: int }}, cel: run.eggs * n }} }}"
     );
-    let body = "@ida: {{ run.eggs }}, {{@times(2):ordinal}}, {{run.eggs:plural(one egg|#Word eggs)}}, {{run[\"pen-2\"]}}, {{userName}}";
+    let body = "@ida: {{ run.eggs }}, {{@times(2):ordinal}}, {{run.eggs:plural(one egg|#Word eggs)}}, \
+        {{run[\"pen-2\"]}}, {{userName}}";
     assert_eq!(
         Story::scene(&front, body).lines(&[]),
         ["3, 6th, Three eggs, 9, {{userName}}"]
@@ -105,10 +106,14 @@ fn an_odd_backslash_makes_a_marker_literal() {
 
 #[test]
 fn unclosed_braces_are_text_in_a_label_and_an_error_in_a_line() {
-    let menu = "<branch id=\"b\" prompt=\"{{run.eggs}} left\">\n<choice id=\"a\" text=\"{{run.eggs}} then {{\">\n</choice>\n</branch>";
+    let menu = "<branch id=\"b\" prompt=\"{{run.eggs}} left\">\n\
+        <choice id=\"a\" text=\"{{run.eggs}} then {{\">\n</choice>\n</branch>";
     assert_has(
         &Story::scene(EGGS, menu).commands()[0],
-        json!({"promptPlaceholders": [{"path": "run.eggs"}], "options": [{"text": "{{run.eggs}} then {{", "placeholders": [{}]}]}),
+        json!({
+            "promptPlaceholders": [{"path": "run.eggs"}],
+            "options": [{"text": "{{run.eggs}} then {{", "placeholders": [{}]}],
+        }),
     );
     Story::scene("", "@ida: then {{").assert_refused("has no closing `}}`");
     Story::scene(EGGS, "@ida: {{{run.eggs}}").assert_refused("a literal `{`");
@@ -129,7 +134,8 @@ fn modifiers_become_segments_and_leave_plain_text() {
 }
 
 fn translated(line: &str) -> Story {
-    let body = "@ida: :speed[{{run.eggs}}]{rate=2} eggs.\n<hub id=\"h\" prompt=\"Well?\">\n<choice id=\"go\" text=\"Go\" exit>\n</choice>\n</hub>";
+    let body = "@ida: :speed[{{run.eggs}}]{rate=2} eggs.\n<hub id=\"h\" prompt=\"Well?\">\n\
+        <choice id=\"go\" text=\"Go\" exit>\n</choice>\n</hub>";
     let entries = json!({"s.ida_0010": {"fr": line}, "s.h.prompt": {"fr": "Alors ?"}, "s.h.go": {"fr": "Partir"}});
     Story::scene(EGGS, body).with(
         "locales/bundle.json",

@@ -36,7 +36,7 @@ impl Story {
 
 impl Location {
     /// The story's bundle, and its source map if it came from source.
-    pub fn bundle(&self) -> Outcome<(Bundle, Option<SourceMap>)> {
+    fn bundle(&self) -> Outcome<(Bundle, Option<SourceMap>)> {
         if self.form != Form::Compiled {
             let project = source::load(
                 &self.path,
@@ -54,9 +54,22 @@ impl Location {
         Ok((Bundle::read(&self.root)?, None))
     }
 
-    pub fn load(&self) -> Outcome<Story> {
+    /// The story linked, without its bindings.
+    pub fn link(&self) -> Outcome<(Runtime, Option<SourceMap>)> {
         let (bundle, map) = self.bundle()?;
-        let runtime = Arc::new(Runtime::load(bundle)?);
+        let runtime = Runtime::load(bundle).map_err(|error| {
+            let in_source = map
+                .as_ref()
+                .zip(error.fault.as_ref())
+                .and_then(|(map, (part, problem))| map.blame(part, problem));
+            in_source.map_or_else(|| error.into(), Failure::from)
+        })?;
+        Ok((runtime, map))
+    }
+
+    pub fn load(&self) -> Outcome<Story> {
+        let (runtime, map) = self.link()?;
+        let runtime = Arc::new(runtime);
         let bindings = self
             .bindings
             .as_deref()

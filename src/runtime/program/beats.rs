@@ -90,7 +90,7 @@ impl Program {
                 continue;
             };
             let formula = edge.formula.as_ref().ok_or_else(|| {
-                LoadError(format!("the `after` of `{}` has no formula", edge.node))
+                LoadError::new(format!("the `after` of `{}` has no formula", edge.node))
             })?;
             let after = self.watched(raw, Some(Watcher::Opening(id)), |compiler| {
                 compiler.prerequisite(formula)
@@ -132,7 +132,8 @@ impl Program {
         row: usize,
         beat: &IndexBeat,
     ) -> Result<UnitId, LoadError> {
-        let malformed = |problem| LoadError(format!("the index's beat `{}` {problem}", beat.id));
+        let malformed =
+            |problem| LoadError::new(format!("the index's beat `{}` {problem}", beat.id));
         let id = self
             .unit(&beat.id)
             .ok_or_else(|| malformed("is in no document"))?;
@@ -205,7 +206,7 @@ impl Program {
                 ));
             }
             if placed.len() > MAX_SEATS {
-                return Err(LoadError(format!(
+                return Err(LoadError::new(format!(
                     "the story has more than {MAX_SEATS} pairs of a beat and a member"
                 )));
             }

@@ -31,7 +31,7 @@ impl Program {
         if declared.week.as_ref().is_some_and(|week| week.length == 0)
             || declared.slot.is_some() == declared.slots.is_empty()
         {
-            return Err(LoadError(
+            return Err(LoadError::new(
                 "the clock is malformed: its week has no days, or its slots no path".into(),
             ));
         }

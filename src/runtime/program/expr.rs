@@ -86,7 +86,7 @@ impl Program {
     ) -> Result<Condition, LoadError> {
         let mut compiler = Compiler::new(self, &[]);
         let node = compile(&mut compiler).map_err(|problem| {
-            LoadError(format!("the condition `{raw:.80}` is malformed: {problem}"))
+            LoadError::new(format!("the condition `{raw:.80}` is malformed: {problem}"))
         })?;
         let reads = compiler.reads;
         self.note_reads(&reads)?;
@@ -104,7 +104,7 @@ impl Program {
     pub(super) fn note_reads(&mut self, reads: &[Source]) -> Result<(), LoadError> {
         self.reads += reads.len();
         if self.reads > MAX_READS {
-            return Err(LoadError(TOO_MANY_READS.into()));
+            return Err(LoadError::new(TOO_MANY_READS.into()));
         }
         self.read_paths
             .extend(reads.iter().filter_map(|source| match source {

@@ -33,7 +33,7 @@ pub use template::{Hole, Labels, Piece, Template, Wording, referent, scan};
 pub use units::{Period, Unit};
 
 use super::Site;
-use crate::bundle::{Bundle, Command, Position, Text};
+use crate::bundle::{Bundle, Command, Part, Position, Text};
 use crate::intake::printable_line;
 
 pub type PathId = usize;
@@ -115,21 +115,39 @@ pub enum Watcher {
 
 /// Why a bundle cannot be played.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{}", printable_line(.0))]
-pub struct LoadError(String);
+#[error("{}", printable_line(message))]
+pub struct LoadError {
+    message: String,
+    /// The part at fault and what is wrong with it, for a caller that knows where it was written.
+    pub fault: Option<(Part, String)>,
+}
 
 impl LoadError {
+    fn new(message: String) -> Self {
+        Self {
+            message,
+            fault: None,
+        }
+    }
+
     fn at(document: &str, position: Position, problem: &str) -> Self {
-        Self(format!(
+        Self::new(format!(
             "{document}: the command at {position} is malformed: {problem}"
         ))
+    }
+
+    fn of(self, part: Part, problem: &str) -> Self {
+        Self {
+            fault: Some((part, problem.to_owned())),
+            ..self
+        }
     }
 }
 
 impl Program {
     pub fn link(bundle: Bundle) -> Result<Self, LoadError> {
         if bundle.artifacts.len() != bundle.index.documents.len() {
-            return Err(LoadError(
+            return Err(LoadError::new(
                 "the index does not list one document for each artifact".into(),
             ));
         }

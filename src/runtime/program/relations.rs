@@ -93,7 +93,7 @@ impl Program {
         }
         for declared in &index.relations {
             if declared.args.len() > MAX_ARITY {
-                return Err(LoadError(format!(
+                return Err(LoadError::new(format!(
                     "the relation `{}` has more than {MAX_ARITY} arguments",
                     declared.name
                 )));
@@ -121,7 +121,7 @@ impl Program {
         index.seed_facts.iter().try_for_each(|fact| {
             self.relation_of(fact)
                 .map(drop)
-                .map_err(|problem| LoadError(format!("a seed fact is malformed: {problem}")))
+                .map_err(|problem| LoadError::new(format!("a seed fact is malformed: {problem}")))
         })
     }
 
@@ -129,7 +129,7 @@ impl Program {
         for declared in &index.relations {
             for other in &declared.excludes {
                 let [a, b] =
-                    [&declared.name, other].map(|name| self.relation(name).map_err(LoadError));
+                    [&declared.name, other].map(|name| self.relation(name).map_err(LoadError::new));
                 let (a, b) = (a?, b?);
                 self.exclusions.push((a.min(b), a.max(b)));
             }

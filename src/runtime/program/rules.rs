@@ -250,10 +250,11 @@ impl Program {
 }
 
 fn malformed(rule: &bundle::Rule, problem: &str) -> LoadError {
-    LoadError(format!(
+    LoadError::new(format!(
         "the rule `{:.120}` is malformed: {problem}",
         rule.raw.as_str()
     ))
+    .of(bundle::Part::Rule(rule.raw.clone()), problem)
 }
 
 /// Orders premises so that tests run as soon as they can and each join uses what is already bound.

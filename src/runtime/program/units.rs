@@ -134,7 +134,7 @@ impl Program {
 
     fn add_unit(&mut self, unit: Unit, path: &str) -> Result<(), LoadError> {
         match self.units.insert(unit.id.clone(), unit) {
-            Some(earlier) => Err(LoadError(format!(
+            Some(earlier) => Err(LoadError::new(format!(
                 "{path}: the id `{}` is declared twice",
                 earlier.id
             ))),

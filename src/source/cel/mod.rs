@@ -2,12 +2,14 @@
 
 mod expand;
 mod fold;
+mod literals;
 mod parse;
 
 pub use expand::{Argument, Def, Macros, as_unit, is_identifier_char};
 pub use fold::fold;
+pub use literals::unescape;
 use parse::ROOTS;
-pub use parse::{binary_op, join, parse, unescape};
+pub use parse::{binary_op, join, parse};
 
 use compact_str::format_compact;
 

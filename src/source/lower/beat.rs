@@ -15,6 +15,9 @@ pub const BEAT_KEYS: [&str; 10] = [
     "on", "target", "when", "priority", "once", "also", "share", "spentBy", "for", "advances",
 ];
 
+const AFTER_GRAMMAR: &str =
+    r#"`after` joins `visited("…")`, `completed("…")` and `active("…")` with `&&` and `||`"#;
+
 impl Env<'_> {
     /// Reads a header. Its `on` is empty if none is written.
     pub(super) fn beat_header(&self, attrs: &mut Attrs<'_>) -> Result<SceneBeat> {
@@ -151,7 +154,7 @@ impl Lowerer {
         };
         let after = Text::from(attr.value.written());
         let formula = cel::parse(&after, &[]).ok().and_then(prerequisite);
-        let formula = formula.ok_or("`after` joins `visited(\"…\")`, `completed(\"…\")` and `active(\"…\")` with `&&` and `||`").at(attr.at)?;
+        let formula = formula.ok_or(AFTER_GRAMMAR).at(attr.at)?;
         self.edges.push(PrereqEdge {
             node: node.clone(),
             after: Some(after.clone()),

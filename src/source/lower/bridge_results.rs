@@ -101,7 +101,10 @@ fn is_guarded(commands: &[Command], index: usize) -> bool {
             .iter()
             .all(|arm| arm.test.authored.as_deref() == Some("$"))
     };
-    matches!((&before.kind, &after.kind, &last.kind), (CommandKind::Match(guard), CommandKind::Jump(_), CommandKind::Jump(_)) if is_guard(guard))
+    let is_jump = |command: &Command| matches!(command.kind, CommandKind::Jump(_));
+    matches!(&before.kind, CommandKind::Match(guard) if is_guard(guard))
+        && is_jump(after)
+        && is_jump(last)
 }
 
 fn check_coverage(choice: &Match, slot: &StateEntry) -> Unplaced<()> {

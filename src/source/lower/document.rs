@@ -95,6 +95,8 @@ pub fn lower(document: &Document<'_>) -> Result<Lowered> {
         in_track: false,
     };
     let mut lowerer = Lowerer::default();
+    // With its labels and jumps, a node comes to fewer than two items on average.
+    lowerer.items.reserve(2 * count_nodes(&body));
     lowerer.state.declare(
         &Layer::inline(&header.declarations, document.start()),
         world,
@@ -237,6 +239,13 @@ impl Lowerer {
     }
 }
 
+fn count_nodes(nodes: &[Node<'_>]) -> usize {
+    nodes
+        .iter()
+        .map(|node| 1 + count_nodes(node.children()))
+        .sum()
+}
+
 /// The project's renames, with those that follow from renaming one of this artifact's quests.
 fn renames(artifact: &Artifact, manifest: &Manifest) -> Vec<Rename> {
     let written = &manifest.identity.renames;
@@ -245,7 +254,7 @@ fn renames(artifact: &Artifact, manifest: &Manifest) -> Vec<Rename> {
         .iter()
         .filter_map(|(from, to)| from.strip_prefix("quest:").zip(to.strip_prefix("quest:")))
     {
-        for command in &artifact.commands {
+        for command in artifact.declarations() {
             if let CommandKind::Quest(quest) = &command.kind
                 && quest.id == new
             {

@@ -4,9 +4,9 @@ use compact_str::format_compact;
 
 use super::attrs::Attrs;
 use super::beat::members_of;
-use super::stream::Item;
+use super::stream::{Item, Label};
 use super::{Env, Lowerer, template};
-use crate::bundle::{Beat, CommandKind, Entry, Literal, Marks, Once, SceneBeat, StateEntry, Text};
+use crate::bundle::{Beat, CommandKind, Entry, ForKind, Literal, Once, StateEntry, Text};
 use crate::source::problem::{Place, Result};
 use crate::source::syntax::{Body, Node};
 
@@ -21,50 +21,33 @@ impl Lowerer {
         let mut attrs = Attrs::of(node, env);
         let id = attrs.required("id")?;
         let header = env.beat_header(&mut attrs)?;
-        let members = members_of(&header);
-        let SceneBeat {
-            on,
-            target,
-            when,
-            priority,
-            once,
-            also,
-            share,
-            target_kind,
-            for_kind,
-            spent_by,
-            advances,
-        } = header;
-        if also {
+        if header.also {
             return Err("an entry cannot be `also`; make it a `<beat>`").near(node.at, "also");
         }
-        let title = attrs.text("title")?;
         let (series, order) = match in_series {
             Some((series, order)) => (Some(series.clone()), Some(order)),
             None => (attrs.text("series")?, attrs.parsed("order")?),
         };
-        let body = self.new_label();
+        let (title, members, body) = (attrs.text("title")?, members_of(&header), self.new_label());
         let entry = Entry {
             id: id.clone(),
             category: attrs.text("category")?,
             title_line_id: title_line_id(&title, &id),
-            on: (!on.is_empty()).then_some(on),
-            priority: node.attr("priority").map(|_| priority),
-            once: node
-                .attr("once")
-                .and(Some(once))
-                .filter(|once| *once != Once::None),
-            target,
             title,
             series,
             order,
-            when,
             body,
-            share,
-            target_kind,
-            for_kind,
-            spent_by,
-            advances,
+            on: Some(header.on).filter(|on| !on.is_empty()),
+            priority: node.attr("priority").map(|_| header.priority),
+            once: Some(header.once)
+                .filter(|once| node.attr("once").is_some() && *once != Once::None),
+            target: header.target,
+            when: header.when,
+            share: header.share,
+            target_kind: header.target_kind,
+            for_kind: header.for_kind,
+            spent_by: header.spent_by,
+            advances: header.advances,
         };
         attrs.finish()?;
         self.state.insert(StateEntry {
@@ -74,21 +57,8 @@ impl Lowerer {
             provenance: Some(format_compact!("entry:{id}")),
             ..StateEntry::default()
         });
-        self.emit(
-            node.at,
-            env,
-            CommandKind::Entry(Box::new(entry)),
-            Marks::default(),
-        );
-        self.items.push(Item::Label(body));
-        let env = self.range(
-            &Env {
-                prefix: &id,
-                members: members.as_ref(),
-                ..*env
-            },
-            false,
-        );
+        self.emit_bare(node.at, CommandKind::Entry(Box::new(entry)));
+        let env = self.open_body(body, &id, members.as_ref(), env);
         self.body(node.children(), &env)
     }
 
@@ -99,69 +69,37 @@ impl Lowerer {
             .attr("use")
             .map(|_| env.instance(&mut own, "use", 1))
             .transpose()?;
-        let mut header = own.unread();
+        let mut written = own.unread();
         if let Some(instance) = &instance {
-            header.extend(template::inherited(instance, node)?);
+            written.extend(template::inherited(instance, node)?);
         }
-        let mut attrs = Attrs::new("beat", node.at, &header, env);
+        let mut attrs = Attrs::new("beat", node.at, &written, env);
         let header = env.beat_header(&mut attrs)?;
-        let members = members_of(&header);
-        let SceneBeat {
-            on,
-            target,
-            when,
-            priority,
-            once,
-            also,
-            share,
-            target_kind,
-            for_kind,
-            spent_by,
-            advances,
-        } = header;
-        if on.is_empty() {
+        if header.on.is_empty() {
             return Err(attrs.missing("on"));
         }
-        let (title, after, body) = (
-            attrs.text("title")?,
-            self.after(&mut attrs, &id)?,
-            self.new_label(),
-        );
-        attrs.finish()?;
-        let title_line_id = title_line_id(&title, &id);
+        let (title, members, body) = (attrs.text("title")?, members_of(&header), self.new_label());
         let beat = Beat {
             id: id.clone(),
-            on,
-            target,
+            after: self.after(&mut attrs, &id)?,
+            title_line_id: title_line_id(&title, &id),
             title,
-            title_line_id,
-            when,
-            priority,
-            once,
-            also,
-            share,
-            after,
-            target_kind,
-            for_kind,
-            spent_by,
-            advances,
             body,
+            on: header.on,
+            priority: header.priority,
+            once: header.once,
+            also: header.also,
+            target: header.target,
+            when: header.when,
+            share: header.share,
+            target_kind: header.target_kind,
+            for_kind: header.for_kind,
+            spent_by: header.spent_by,
+            advances: header.advances,
         };
-        self.emit(
-            node.at,
-            env,
-            CommandKind::Beat(Box::new(beat)),
-            Marks::default(),
-        );
-        self.items.push(Item::Label(body));
-        let env = &self.range(
-            &Env {
-                prefix: &id,
-                members: members.as_ref(),
-                ..*env
-            },
-            false,
-        );
+        attrs.finish()?;
+        self.emit_bare(node.at, CommandKind::Beat(Box::new(beat)));
+        let env = &self.open_body(body, &id, members.as_ref(), env);
         let Some(instance) = instance else {
             return self.body(node.children(), env);
         };
@@ -171,6 +109,25 @@ impl Lowerer {
         self.expand(&instance, around.next().unwrap_or_default(), env)?;
         self.body(node.children(), env)?;
         self.expand(&instance, around.next().unwrap_or_default(), env)
+    }
+
+    /// Starts the body of the entry or beat `id`, and returns what holds inside it.
+    fn open_body<'a>(
+        &mut self,
+        body: Label,
+        id: &'a str,
+        members: Option<&'a ForKind>,
+        env: &Env<'a>,
+    ) -> Env<'a> {
+        self.items.push(Item::Label(body));
+        self.range(
+            &Env {
+                prefix: id,
+                members,
+                ..*env
+            },
+            false,
+        )
     }
 }
 

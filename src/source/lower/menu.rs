@@ -1,5 +1,7 @@
 //! `<branch>` and `<hub>`.
 
+use std::sync::Arc;
+
 use compact_str::format_compact;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -15,6 +17,9 @@ use crate::source::problem::{Place, Result, expect_member};
 use crate::source::syntax::Node;
 use crate::source::world::typed;
 use crate::source::yaml::text_of;
+
+/// What a menu's slot holds until an option is chosen.
+const UNSET: &str = "unset";
 
 /// What an option does once it is chosen.
 struct Arm<'a> {
@@ -67,7 +72,7 @@ impl Lowerer {
             }
         }
         menu.options.shrink_to_fit();
-        let ids = self.declare_selection(&mut menu, node, env)?;
+        let ids = self.declare_selection(&mut menu, node)?;
         if !is_hub {
             (menu.timeout, menu.default) = timeout(&mut attrs, &ids)?;
         }
@@ -79,16 +84,12 @@ impl Lowerer {
         let (head, converge) = (self.new_label(), menu.converge);
         let back = on_return.as_ref().map(|arm| arm.label);
         self.items.push(Item::Label(head));
-        self.emit(
-            node.at,
-            env,
-            if is_hub {
-                hub(menu, back)
-            } else {
-                CommandKind::Choice(Box::new(menu))
-            },
-            marks,
-        );
+        let command = if is_hub {
+            hub(menu, back)
+        } else {
+            CommandKind::Choice(Box::new(menu))
+        };
+        self.emit(node.at, env, command, marks);
         let continuations = arms
             .into_iter()
             .map(|arm| (arm, back.unwrap_or(head)))
@@ -176,12 +177,7 @@ impl Lowerer {
     }
 
     /// Declares the state that records what was chosen, and returns the options' ids.
-    fn declare_selection(
-        &mut self,
-        menu: &mut Choice,
-        node: &Node<'_>,
-        env: &Env<'_>,
-    ) -> Result<Vec<Text>> {
+    fn declare_selection(&mut self, menu: &mut Choice, node: &Node<'_>) -> Result<Vec<Text>> {
         let id = &menu.branch_id;
         let mut ids = IndexSet::<_, FxBuildHasher>::default();
         let choices = node
@@ -207,25 +203,25 @@ impl Lowerer {
             return Err(node.at.problem("a menu needs at least one `<choice>`"));
         }
         menu.selection_key = format_compact!("scene.choices.{id}");
-        // Two beats of one document may each have a menu of this id.
-        let earlier = self
-            .state
-            .slots
-            .get(&menu.selection_key)
-            .and_then(|slot| slot.domain.as_deref())
-            .unwrap_or_default();
-        env.macros.budget.spend(size_of_val(earlier)).at(node.at)?;
-        let mut domain = ids.clone();
-        domain.extend(earlier.iter().cloned());
-        domain.insert("unset".into());
-        self.state.insert(StateEntry {
-            path: menu.selection_key.clone(),
-            ty: "enum".into(),
-            domain: Some(domain.into_iter().collect()),
-            default: Some(Literal::Text("unset".into())),
-            provenance: Some(format_compact!("branch:{id}")),
-            ..StateEntry::default()
+        // Two beats of one document may each have a menu of this id, and share its slot.
+        let key = &menu.selection_key;
+        let slot = self.state.slots.entry(key.clone()).or_insert_with(|| {
+            Arc::new(StateEntry {
+                path: key.clone(),
+                ty: "enum".into(),
+                default: Some(Literal::Text(UNSET.into())),
+                provenance: Some(format_compact!("branch:{id}")),
+                ..StateEntry::default()
+            })
         });
+        let domain = Arc::make_mut(slot).domain.get_or_insert_default();
+        domain.pop_if(|last| last == UNSET);
+        domain.extend(
+            ids.iter()
+                .filter(|option| self.options.insert(format_compact!("{id}.{option}")))
+                .cloned(),
+        );
+        domain.push(UNSET.into());
         Ok(ids.into_iter().collect())
     }
 }
@@ -243,27 +239,15 @@ fn timeout(attrs: &mut Attrs<'_>, options: &[Text]) -> Result<(Option<u32>, Opti
 }
 
 fn hub(menu: Choice, on_return: Option<Label>) -> CommandKind {
-    let Choice {
-        branch_id: id,
-        selection_key,
-        options,
-        converge,
-        prompt,
-        prompt_line_id,
-        prompt_texts,
-        prompt_placeholders,
-        ..
-    } = menu;
-    let hub = Hub {
-        id,
-        selection_key,
-        options,
-        converge,
-        prompt,
-        prompt_line_id,
-        prompt_texts,
-        prompt_placeholders,
+    CommandKind::Hub(Box::new(Hub {
+        id: menu.branch_id,
+        selection_key: menu.selection_key,
+        options: menu.options,
+        converge: menu.converge,
+        prompt: menu.prompt,
+        prompt_line_id: menu.prompt_line_id,
+        prompt_texts: menu.prompt_texts,
+        prompt_placeholders: menu.prompt_placeholders,
         on_return,
-    };
-    CommandKind::Hub(Box::new(hub))
+    }))
 }

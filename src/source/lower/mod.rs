@@ -20,6 +20,7 @@ mod matching;
 mod mentions;
 mod menu;
 mod pattern;
+mod presence;
 mod quest;
 mod reads;
 mod requirements;
@@ -35,6 +36,8 @@ mod timeline;
 pub use component::Component;
 pub use document::{Document, Lowered, lower};
 pub use frontmatter::Chapters;
+
+use rustc_hash::FxHashSet;
 
 use super::cel::Macros;
 use super::limits::{RECORD_BYTES, deeper};
@@ -75,7 +78,9 @@ struct Lowerer {
     /// The document's own state: declared inline, or implied by its menus, quests and calls.
     state: State,
     /// The identity of each menu so far.
-    menus: rustc_hash::FxHashSet<Text>,
+    menus: FxHashSet<Text>,
+    /// Each option so far, as `menu.option`.
+    options: FxHashSet<Text>,
     edges: Vec<PrereqEdge>,
     timelines: u32,
 }

@@ -7,8 +7,8 @@ use super::lore::title_line_id;
 use super::stream::{Item, Label};
 use super::{Env, Lowerer, misplaced};
 use crate::bundle::{
-    Cel, CommandKind, Complete, Handler, Literal, Marks, Objective, PrereqEdge, Quest, StateEntry,
-    Text, Tier,
+    Cel, CommandKind, Complete, Handler, Literal, Objective, PrereqEdge, Quest, StateEntry, Text,
+    Tier,
 };
 use crate::source::cel;
 use crate::source::problem::{Place, Result, Unplaced, unknown};
@@ -46,19 +46,12 @@ impl Lowerer {
         }
         quest.fail = failure(&quest).at(node.at)?;
         self.declare_lifecycle(&quest);
-        self.emit(
-            node.at,
-            env,
-            CommandKind::Quest(Box::new(quest)),
-            Marks::default(),
-        );
+        self.emit_bare(node.at, CommandKind::Quest(Box::new(quest)));
         for (child, label) in bodies {
             if child.name == "on" {
-                self.emit(
+                self.emit_bare(
                     child.at,
-                    env,
                     CommandKind::On(Box::new(env.handler(child, label)?)),
-                    Marks::default(),
                 );
             }
             self.items.extend([Item::FreshStage, Item::Label(label)]);

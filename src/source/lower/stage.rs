@@ -5,25 +5,11 @@
 
 use compact_str::format_compact;
 
+use super::presence::{Presence, Stage, first_emotion, join};
 use super::stream::{Item, Label};
 use crate::bundle::{Actor, Command, CommandKind, Line, Map, Marks, Provenance, Text, Timing};
 use crate::source::limits::{Budget, MAX_DEPTH, RECORD_BYTES};
 use crate::source::problem::{At, Unplaced};
-
-/// How many items past an entrance are searched for the character's first emotion.
-const LOOKAHEAD: usize = 1000;
-
-type Stage = Map<Presence>;
-
-/// A character who is on stage, on some route at least.
-#[derive(Clone, PartialEq)]
-struct Presence {
-    on_every_route: bool,
-    /// Pose and emotion; absent where routes disagree.
-    look: Option<[Option<Text>; 2]>,
-    /// Whether the next plain line resets the pose.
-    dirty: bool,
-}
 
 /// The stream with the implied records in their places.
 pub fn inject(
@@ -32,18 +18,8 @@ pub fn inject(
     default_anchor: Option<&Text>,
     budget: &Budget,
 ) -> Unplaced<Vec<Item>> {
-    if !items.iter().any(|item| {
-        matches!(
-            item,
-            Item::Command(
-                Command {
-                    kind: CommandKind::Actor(_),
-                    ..
-                },
-                _
-            )
-        )
-    }) {
+    let is_actor = |item: &Item| matches!(item, Item::Command(command, _) if matches!(command.kind, CommandKind::Actor(_)));
+    if !items.iter().any(is_actor) {
         return Ok(items);
     }
     let arriving = vec![None; labels as usize];
@@ -105,24 +81,18 @@ impl Walk<'_> {
         // An earlier run has paid for as many records as it added.
         let mut charged = std::mem::take(&mut self.added).len();
         for (index, item) in self.items.iter().enumerate() {
+            let cause = |at: &At, marks| Cause {
+                index,
+                at: *at,
+                marks,
+            };
             match item {
-                Item::Command(command, at) => self.command(
-                    &command.kind,
-                    Cause {
-                        index,
-                        at: *at,
-                        marks: command.marks.as_deref(),
-                    },
-                )?,
-                Item::Clear(at, marks) => self.empty_stage(
-                    Cause {
-                        index,
-                        at: *at,
-                        marks: marks.as_deref(),
-                    },
-                    "stage-clear",
-                    "`::clear`",
-                ),
+                Item::Command(command, at) => {
+                    self.command(&command.kind, cause(at, command.marks.as_deref()))?
+                }
+                Item::Clear(at, marks) => {
+                    self.empty_stage(cause(at, marks.as_deref()), "stage-clear", "`::clear`")
+                }
                 Item::Flow(label) => self.leave_for([*label])?,
                 Item::Label(label) => {
                     let label = label.offset as usize;
@@ -235,9 +205,10 @@ impl Walk<'_> {
             .get_mut(id)
             .filter(|presence| presence.on_every_route && presence.look.is_some())
         {
-            return if actor.action.is_some() || actor.emotion.is_some() {
-                presence.pose([&actor.action, &actor.emotion])
-            };
+            if actor.action.is_some() || actor.emotion.is_some() {
+                presence.pose([&actor.action, &actor.emotion]);
+            }
+            return;
         }
         stage.insert(
             id.clone(),
@@ -335,62 +306,4 @@ impl Walk<'_> {
         self.added
             .push((cause.index, Item::Command(command, cause.at)));
     }
-}
-
-impl Presence {
-    fn pose(&mut self, changes: [&Option<Text>; 2]) {
-        self.dirty = true;
-        for (part, change) in self.look.iter_mut().flatten().zip(changes) {
-            *part = change.clone().or(part.take());
-        }
-    }
-}
-
-fn join(ours: Option<Stage>, theirs: Option<&Stage>) -> Option<Stage> {
-    let Some(theirs) = theirs else { return ours };
-    let Some(mut ours) = ours else {
-        return Some(theirs.clone());
-    };
-    for (id, presence) in &mut ours {
-        presence.on_every_route &= theirs.contains_key(id);
-    }
-    for (id, other) in theirs {
-        let presence = ours.entry(id.clone()).or_insert_with(|| Presence {
-            on_every_route: false,
-            ..other.clone()
-        });
-        presence.on_every_route &= other.on_every_route;
-        presence.dirty |= other.dirty;
-        presence
-            .look
-            .take_if(|look| other.look.as_ref() != Some(look));
-    }
-    Some(ours)
-}
-
-/// The emotion of the character's first line that has one and is sure to follow in this section.
-fn first_emotion<'a>(following: &'a [Item], character: &str) -> Option<&'a Text> {
-    let mut skip_to = None;
-    for item in following.iter().take(LOOKAHEAD) {
-        match item {
-            Item::Section | Item::FreshStage => break,
-            Item::Label(label) if skip_to == Some(*label) => skip_to = None,
-            _ if skip_to.is_some() => {}
-            Item::Flow(_) => break,
-            Item::Command(command, _) => match &command.kind {
-                CommandKind::Line(line)
-                    if line.speaker == character && line.details().emotion.is_some() =>
-                {
-                    return line.details().emotion.as_ref();
-                }
-                CommandKind::Choice(choice) => skip_to = Some(choice.converge),
-                CommandKind::Hub(hub) => skip_to = Some(hub.converge),
-                CommandKind::Match(choice) => skip_to = Some(choice.converge),
-                CommandKind::Jump(jump) if jump.max.is_none() => skip_to = Some(jump.target),
-                _ => {}
-            },
-            Item::Label(_) | Item::Clear(..) => {}
-        }
-    }
-    None
 }

@@ -5,7 +5,7 @@ use crate::bundle::{
     Actor, Background, Camera, Cg, CommandKind, Literal, Map, Music, Sequence, Sfx, Text, Vfx,
     Video,
 };
-use crate::source::header::EnumDecl;
+use crate::source::declarations::EnumDecl;
 use crate::source::plugin::decl::Lowering;
 use crate::source::problem::Unplaced;
 use crate::source::yaml::text_of;

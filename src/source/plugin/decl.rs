@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use crate::bundle::{Judge, Literal, Map, Occasion, OccasionTarget, Select, Text};
-use crate::source::header::{Cast, DefDecl, EnumDecl};
+use crate::source::declarations::{Cast, DefDecl, EnumDecl};
 use crate::source::yaml::{Form, Type};
 
 /// `plugin.yaml`.

@@ -13,7 +13,7 @@ use decl::{Bridge, Directive, Export, Field, RewardKind};
 use sha2::{Digest, Sha256};
 
 use super::cel::Def;
-use super::header::{Cast, EnumDecl};
+use super::declarations::{Cast, EnumDecl};
 use super::problem::{At, Result};
 use crate::bundle::{FieldType, Literal, Map, Occasion, Text};
 

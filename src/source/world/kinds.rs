@@ -6,7 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::Layer;
 use crate::bundle::{EntityKind, LabelForms, Literal, Map, Text};
-use crate::source::header::{KindDecl, LabelDecl};
+use crate::source::declarations::{KindDecl, LabelDecl};
 use crate::source::limits::{Budget, deeper};
 use crate::source::problem::{At, Place, Result, unknown};
 use crate::source::yaml::{Form, text_of};

@@ -106,13 +106,9 @@ pub fn rules(layers: &[Layer<'_>], world: &World, budget: &Budget) -> Result<Arc
             .iter()
             .filter(|text| seen.insert(*text))
         {
-            // Up to any quote, which the file may have escaped.
-            let needle = text
-                .split('"')
-                .next()
-                .unwrap_or_default()
-                .trim_end_matches('(');
-            rules.extend(instances(text, world, budget).near(layer.file, needle)?);
+            rules.extend(
+                instances(text, world, budget).near(layer.file, datalog::rule_start(text))?,
+            );
         }
     }
     Ok(rules.into())

@@ -11,7 +11,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use state::{State, typed};
 
 use super::cel::{self, Def, Macros};
-use super::header::{Cast, ClockDecl, Declarations, EnumDecl};
+use super::declarations::{Cast, ClockDecl, EnumDecl};
+use super::header::Declarations;
 use super::limits::Budget;
 use super::plugin::Capabilities;
 use super::problem::{At, Place, Problem, Result, Unplaced, expect_member};

@@ -8,7 +8,7 @@ use compact_str::format_compact;
 use super::{Layer, World};
 use crate::bundle::{FieldType, Literal, Map, StateDomain, StateEntry, Text};
 use crate::source::cel;
-use crate::source::header::StateDecl;
+use crate::source::declarations::StateDecl;
 use crate::source::limits::{Budget, RECORD_BYTES};
 use crate::source::problem::{Place, Result, Unplaced, expect_member, unknown};
 use crate::source::yaml::{names, text_of};

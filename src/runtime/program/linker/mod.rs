@@ -6,45 +6,73 @@ mod text;
 use std::ops::Range;
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::code::{Arm, Document, MatchCode, Op, PluginCode, SetCode};
 use super::paths::default_of;
-use super::{Compiler, LoadError, PathId, Program, canonical, json_size, targets};
+use super::{Compiler, LoadError, PathId, Program, Source, canonical, json_size, targets};
 use crate::bundle::{
-    Artifact, BinaryOp, Bundle, Command, CommandKind, Expr, Line, Match, PluginCall, Set, SetOp,
-    StateEntry,
+    Artifact, BinaryOp, Bundle, Command, CommandKind, Expr, Line, Match, Part, PluginCall, Set,
+    SetOp, StateEntry,
 };
 
 impl Program {
     pub(super) fn link_documents(&mut self, bundle: &Bundle) -> Result<(), LoadError> {
-        for (row, artifact) in bundle.documents() {
-            if let Some(position) = targets::first_out_of_order(&artifact.commands) {
-                return Err(LoadError::at(&row.path, position, "it is out of order"));
-            }
-            let mut linker = Linker::new(self, artifact);
-            let mut ops = Vec::with_capacity(artifact.commands.len());
-            for (index, command) in artifact.commands.iter().enumerate() {
-                let op = linker.op(index, command);
-                ops.push(
-                    op.map_err(|problem| LoadError::at(&row.path, command.position, &problem))?,
-                );
-            }
-            let defaults = linker
-                .own_paths
-                .iter()
-                .filter(|(path, _)| self.paths[*path].in_scene);
-            let scene_defaults = defaults
-                .filter_map(|(path, entry)| Some((*path, default_of(entry)?)))
-                .collect();
-            let reads = linker.compiler.reads;
+        let rows = bundle
+            .index
+            .documents
+            .par_iter()
+            .zip(&bundle.artifacts)
+            .enumerate();
+        let linked: Vec<_> = rows
+            .map(|(document, (row, artifact))| self.link_document(document, &row.path, artifact))
+            .collect();
+        for linked in linked {
+            let (document, reads) = linked?;
             self.note_reads(&reads)?;
-            self.size += ops.len();
-            self.documents.push(Document {
+            self.size += document.ops.len();
+            self.documents.push(document);
+        }
+        Ok(())
+    }
+
+    /// A document's code, and what its expressions read.
+    fn link_document(
+        &self,
+        document: usize,
+        path: &str,
+        artifact: &Artifact,
+    ) -> Result<(Document, Vec<Source>), LoadError> {
+        if let Some(position) = targets::first_out_of_order(&artifact.commands) {
+            return Err(LoadError::at(path, position, "it is out of order"));
+        }
+        let mut linker = Linker::new(self, artifact);
+        let mut ops = Vec::with_capacity(artifact.commands.len());
+        for (index, command) in artifact.commands.iter().enumerate() {
+            let part = Part::Command {
+                document,
+                command: index,
+            };
+            let malformed = |problem: String| {
+                LoadError::at(path, command.position, &problem).of(part, &problem)
+            };
+            ops.push(linker.op(index, command).map_err(malformed)?);
+        }
+        let defaults = linker
+            .own_paths
+            .iter()
+            .filter(|(path, _)| self.paths[*path].in_scene);
+        let scene_defaults = defaults
+            .filter_map(|(path, entry)| Some((*path, default_of(entry)?)))
+            .collect();
+        Ok((
+            Document {
                 ops,
                 scene_defaults,
                 quests: 0..0,
-            });
-        }
-        Ok(())
+            },
+            linker.compiler.reads,
+        ))
     }
 }
 
