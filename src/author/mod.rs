@@ -8,10 +8,3 @@ pub mod smoke;
 pub mod suite;
 pub mod watch;
 mod why;
-
-use std::ffi::OsStr;
-
-/// Whether a file or folder belongs to an editor or a tool, and so to no story.
-fn is_clutter(name: &OsStr) -> bool {
-    name.as_encoded_bytes().starts_with(b".") || name == "node_modules"
-}

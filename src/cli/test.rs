@@ -6,14 +6,15 @@ use std::path::PathBuf;
 
 use super::story::StoryArgs;
 use super::{Failure, Outcome};
-use crate::author::suite::{Totals, find_cases, junit_xml, run_cases, write_report};
+use crate::author::suite::{Kind, Totals, find_cases, junit_xml, run_cases, write_report};
 
 /// Run a story's play scripts and scenario tests
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   lute-tui test my-story
-  lute-tui test my-story my-story/plays/ending.play.yaml
+  lute-tui test my-story/plays/ending.play.yaml
+  lute-tui test dist plays
   lute-tui test my-story --junit results.xml
 
 Exit status: 0 all passed, 1 some failed, 2 something could not be run, or there was nothing to run.")]
@@ -28,7 +29,14 @@ pub struct Args {
     junit: Option<PathBuf>,
 }
 
-pub fn run(args: Args) -> Outcome {
+pub fn run(mut args: Args) -> Outcome {
+    // Tests need the whole project, whichever part of it was named.
+    let part = args.story.widen_to_project();
+    if let Some(tests) =
+        part.filter(|part| Kind::of(part).is_some() || (part.is_dir() && args.scripts.is_empty()))
+    {
+        args.scripts.insert(0, tests);
+    }
     let location = args.story.locate()?;
     let places = if args.scripts.is_empty() {
         std::slice::from_ref(&location.root)

@@ -113,6 +113,14 @@ pub fn file_inside(folder: &Path, relative: &str) -> Result<PathBuf, FileError> 
     Ok(path)
 }
 
+/// The folder that a file is in, which for a bare name is the current one.
+pub fn folder_of(file: &Path) -> &Path {
+    let parent = file
+        .parent()
+        .filter(|folder| !folder.as_os_str().is_empty());
+    parent.unwrap_or(Path::new("."))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

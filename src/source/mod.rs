@@ -62,6 +62,14 @@ pub fn load(path: &Path, options: &Options) -> Result<Project, Diagnostics> {
         .map_err(|problems| Diagnostics::new(&problems, &files.paths))
 }
 
+/// The files under `root` that `wanted` accepts, relative to it and in order, found as a project's documents are.
+pub(crate) fn files_under(
+    root: &Path,
+    wanted: impl Fn(&Path) -> bool,
+) -> Result<Vec<PathBuf>, String> {
+    discover::files_under(root, wanted).map_err(|problem| problem.message)
+}
+
 /// Lowers one CEL expression, which may use the defs in the bundle's index.
 pub fn expression(text: &str, bundle: &Bundle) -> Result<Cel, String> {
     let defs = (bundle.index.defs.iter())

@@ -75,6 +75,7 @@ fn a_slip_gets_a_suggestion() {
     answers("why celar", "did you mean `cellar`?");
     answers("beats tlak", "did you mean `talk`?");
     answers("set run.apples = many", "run.apples");
+    answers("raise talk odo", "did you mean `npc.odo`?");
     answers("why", "Type: why BEAT");
 }
 

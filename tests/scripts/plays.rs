@@ -24,7 +24,8 @@ const AFTER_GATE: &str = "steps: [{ occasion: start, choose: { work: pick } }]\n
 
 #[test]
 fn a_miss_names_the_file_the_line_the_step_and_both_values() {
-    let script = "choose: { work: pick }\nsteps:\n  - occasion: start\n  - label: again\n    occasion: talk\n    target: npc.wyn\n    expect: { winner: gate }\n";
+    let script = "choose: { work: pick }\n\
+        steps:\n  - occasion: start\n  - label: again\n    occasion: talk\n    target: npc.wyn\n    expect: { winner: gate }\n";
     plays(
         script,
         1,
@@ -203,7 +204,8 @@ fn the_transcript_is_matched_by_speaker_and_attributes() {
 
 #[test]
 fn the_clock_moves_in_every_form_and_is_judged() {
-    let script = "steps: [{ advance: 2 }, { advance: { to: noon } }, { advance: { to: { weekday: 0, slot: night } }, expect: { clock: { $ } } }]";
+    let script = "steps: [{ advance: 2 }, { advance: { to: noon } }, \
+        { advance: { to: { weekday: 0, slot: night } }, expect: { clock: { $ } } }]";
     judges(
         script,
         "day: 3, slot: night, weekday: Pick, ended: false",
@@ -283,7 +285,9 @@ fn an_expectation_that_is_never_reached_is_a_miss() {
 
 #[test]
 fn a_branch_takes_its_list_in_turn_and_a_step_decides_for_itself() {
-    let script = "choose: { work: [pick, help] }\nsteps: [{ occasion: start }, { occasion: start, choose: { work: pick }, repeat: 2 }, { occasion: start, repeat: $ }]\nexpect: { state: { run.apples: 3 }, quests: { errand: active } }";
+    let script = "choose: { work: [pick, help] }\n\
+        steps: [{ occasion: start }, { occasion: start, choose: { work: pick }, repeat: 2 }, \
+        { occasion: start, repeat: $ }]\nexpect: { state: { run.apples: 3 }, quests: { errand: active } }";
     judges(
         script,
         "1",
@@ -294,7 +298,8 @@ fn a_branch_takes_its_list_in_turn_and_a_step_decides_for_itself() {
 
 #[test]
 fn a_hub_replays_its_list_at_each_visit_or_takes_a_list_for_each() {
-    let script = "steps: [{ scene: shed, choose: { shelf: $ } }]\nexpect: { transcriptContains: [\"sticks.\\n@narrator: All bent.\"] }";
+    let script = "steps: [{ scene: shed, choose: { shelf: $ } }]\n\
+        expect: { transcriptContains: [\"sticks.\\n@narrator: All bent.\"] }";
     judges(script, "[nails, out]", "[jars, out]", "no such line");
     judges(script, "[[out], [nails, out]]", "nails", "has run out");
 }
@@ -323,7 +328,9 @@ fn bridge_answers_are_taken_from_the_step_and_then_from_the_script() {
     passes(
         "bridges: { roll: [{ won: true }] }
 steps:
-  - { occasion: shake, bridges: { roll: [{ fields: { won: false }, writes: { state: [{ path: run.apples, add: 1 }] } }] }, expect: { state: { run.apples: 1 } } }
+  - occasion: shake
+    bridges: { roll: [{ fields: { won: false }, writes: { state: [{ path: run.apples, add: 1 }] } }] }
+    expect: { state: { run.apples: 1 } }
   - { occasion: shake, expect: { state: { run.apples: 6 } } }",
     );
     plays(
@@ -375,7 +382,8 @@ fn a_script_starts_from_a_save() {
         "visited: [gate]\npresented: { user: [cellar] }",
         "got none",
     );
-    let board = "entriesRead: { $: [trees.notice] }\nsteps: [{ occasion: board, pick: trees.reply, expect: { offered: [notice], winner: reply } }]";
+    let board = "entriesRead: { $: [trees.notice] }\n\
+        steps: [{ occasion: board, pick: trees.reply, expect: { offered: [notice], winner: reply } }]";
     judges(
         board,
         "user",
@@ -383,7 +391,8 @@ fn a_script_starts_from_a_save() {
         "offered: expected notice, got [reply]",
     );
     passes(
-        "state: { run.apples: 20 }\nquests: { harvest: failed }\nsteps: [{ occasion: board, pick: none, expect: { winner: none, quests: { harvest: failed } } }]",
+        "state: { run.apples: 20 }\nquests: { harvest: failed }\n\
+            steps: [{ occasion: board, pick: none, expect: { winner: none, quests: { harvest: failed } } }]",
     );
     judges(
         "derive: $\nfacts: ['carries(wyn, ladder)']\nsteps: [{ end: true }]\nexpect: { facts: [climber(wyn)] }",
@@ -398,7 +407,8 @@ fn an_include_is_spliced_in_with_its_own_answers_and_label() {
     let folder = orchard_with(&[
         (
             "plays/a.play.yaml",
-            "choose: { work: help }\nsteps:\n  - { include: steps/day.yaml, repeat: 2, label: daily, choose: { work: [pick, pick] } }\n",
+            "choose: { work: help }\n\
+                steps:\n  - { include: steps/day.yaml, repeat: 2, label: daily, choose: { work: [pick, pick] } }\n",
         ),
         (
             "plays/steps/day.yaml",

@@ -1,6 +1,6 @@
 //! Each mock of a scenario test does what it says, and each expectation can fail.
 
-use crate::{assert_said, run_file};
+use crate::{assert_said, orchard_with, run_file};
 
 #[track_caller]
 fn tests(text: &str, status: i32, words: &str) {
@@ -30,7 +30,8 @@ fn a_branch_with_no_decision_takes_its_first_open_option() {
 
 #[test]
 fn a_hub_with_no_decision_visits_each_option_and_leaves() {
-    let text = "scenes/shed.lute\n$\nexpect: { end: complete, transcriptContains: [\"Plum jam.\\n@narrator: All bent.\\n@narrator: The door\"] }";
+    let text = "scenes/shed.lute\n$\n\
+        expect: { end: complete, transcriptContains: [\"Plum jam.\\n@narrator: All bent.\\n@narrator: The door\"] }";
     judges(
         text,
         "",
@@ -55,7 +56,8 @@ fn a_misspelt_decision_fails_rather_than_being_ignored() {
 
 #[test]
 fn seeded_state_opens_options_and_can_end_the_game() {
-    let text = "scenes/gate.lute\nstate: { run.apples: $ }\nchoose: { work: sell }\nexpect: { end: terminal, options: { work: [pick, help, sell] } }";
+    let text = "scenes/gate.lute\nstate: { run.apples: $ }\nchoose: { work: sell }\n\
+        expect: { end: terminal, options: { work: [pick, help, sell] } }";
     judges(text, "2", "1", "end: expected terminal, got error");
 }
 
@@ -97,7 +99,8 @@ fn only_the_document_under_test_moves_its_quests() {
 
 #[test]
 fn a_quest_takes_accepts_events_and_occasions() {
-    let text = "quests/work.lute\naccepts: [errand]\nfacts: ['carries(wyn, key)']\nevents: [frost]\noccasions: [talk@$]\nexpect: { quests: { errand: complete }, transcriptContains: [Cover the saplings] }";
+    let text = "quests/work.lute\naccepts: [errand]\nfacts: ['carries(wyn, key)']\nevents: [frost]\n\
+        occasions: [talk@$]\nexpect: { quests: { errand: complete }, transcriptContains: [Cover the saplings] }";
     judges(
         text,
         "npc.odo",
@@ -191,6 +194,21 @@ fn a_derived_fact_may_be_mocked_or_left_unknown() {
         "derive: false\nfacts: ['carries(wyn, ladder)']",
         "undecided",
     );
+}
+
+#[test]
+fn an_undecided_guard_stops_the_walk_unless_its_option_is_chosen() {
+    let scene = "---\nkind: scene\nid: up\n---\n## Up\n<branch id=\"who\">\n\
+        <choice id=\"wyn\" text=\"Wyn\" when=\"holds('climber', ['wyn'])\">\n@wyn: Up.\n</choice>\n\
+        <choice id=\"nobody\" text=\"Nobody\">\n@odo: Stay.\n</choice>\n</branch>\n";
+    let run = |keys: &str| {
+        let test = format!("file: up.lute\nderive: false\n{keys}");
+        orchard_with(&[("up.lute", scene), ("a.test.yaml", &test)]).run(&["test"], "")
+    };
+    assert_said(&run(""), 1, "the guard of `wyn` undecided");
+    let chosen =
+        "choose: { who: wyn }\nexpect: { options: { who: [nobody] }, transcriptContains: [Up] }";
+    assert_said(&run(chosen), 0, "1 passed");
 }
 
 #[test]

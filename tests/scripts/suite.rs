@@ -61,6 +61,31 @@ fn a_script_runs_as_people_really_save_it() {
 }
 
 #[test]
+fn naming_a_part_of_a_project_tests_against_the_whole() {
+    let folder = orchard_with(&[
+        ("plays/a.play.yaml", PASSING),
+        ("plays/b.play.yaml", PASSING),
+        ("c.play.yaml", PASSING),
+    ]);
+    assert_said(
+        &folder.run(&["test", "plays/a.play.yaml"], ""),
+        0,
+        "1 passed",
+    );
+    assert_said(
+        &folder.run(&["test", "plays/a.play.yaml", "c.play.yaml"], ""),
+        0,
+        "2 passed",
+    );
+    assert_said(&folder.run(&["test", "plays"], ""), 0, "2 passed");
+    assert_said(
+        &folder.run(&["test", "scenes/gate.lute"], ""),
+        0,
+        "3 passed",
+    );
+}
+
+#[test]
 fn a_compiled_story_takes_scripts_from_elsewhere() {
     let folder = orchard_with(&[("plays/a.play.yaml", PASSING)]);
     assert_eq!(

@@ -57,7 +57,8 @@ fn random_input(state: &State, random: &mut fastrand::Rng) -> Input {
 fn any_log_replays_as_the_same_inputs_and_passes() {
     let (runtime, folder) = (orchard(), Folder::empty());
     let subject = Subject::new(&runtime, None, Path::new(ORCHARD));
-    let seed: Seed = serde_json::from_value(json!({ "state": [{ "path": "user.harvests", "value": 2 }], "save": { "visited": ["gate"] } })).unwrap();
+    let seed = json!({ "state": [{ "path": "user.harvests", "value": 2 }], "save": { "visited": ["gate"] } });
+    let seed: Seed = serde_json::from_value(seed).unwrap();
     for number in 0..200 {
         let mut random = fastrand::Rng::with_seed(number);
         let (mut state, _) = runtime.begin(&seed).unwrap();

@@ -60,10 +60,14 @@ impl Answerer for Mocks<'_> {
             Construct::Branch => menu.options.iter().find(|option| is_open(option)),
             Construct::Hub => self.tour(menu),
         };
-        by_default.map_or_else(
-            || self.answers.menu(menu),
-            |option| Ok(Reply::Option(option.id.clone())),
-        )
+        match by_default {
+            None => self.answers.menu(menu),
+            Some(option) if option.undecided => Err(Stop::incomplete(format!(
+                "the mocks leave the guard of `{}` undecided; mock what it reads, or `choose` for `{}`",
+                option.id, menu.id
+            ))),
+            Some(option) => Ok(Reply::Option(option.id.clone())),
+        }
     }
 
     /// A call with no answer goes on with its results unknown.

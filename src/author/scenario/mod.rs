@@ -1,5 +1,6 @@
 //! Lute's scenario tests (`*.test.yaml`): one document walked alone, against mocks.
 
+mod document;
 mod eligible;
 mod mocks;
 mod plan;
@@ -35,7 +36,7 @@ fn run(plan: &Plan, subject: &Subject) -> Result<Vec<String>, String> {
         .runtime
         .begin_trace(&plan.seed, &plan.trace)
         .map_err(|rejected| rejected.message)?;
-    let mut walk = Walk::new(subject, begun);
+    let mut walk = Walk::new(subject, begun, None);
     let mut verdicts = Verdicts::new(plan, &walk);
     let stop = walk_through(plan, &mut walk, &mut verdicts).err();
     let mut misses = verdicts.misses();
@@ -68,7 +69,7 @@ fn walk_through(plan: &Plan, walk: &mut Walk, verdicts: &mut Verdicts) -> Result
     for part in &plan.parts {
         if verdicts.admits(part.id, walk) {
             walk.send(
-                Input::PresentScene {
+                &Input::PresentScene {
                     scene: part.id.clone(),
                 },
                 &mut mocks,
@@ -77,5 +78,5 @@ fn walk_through(plan: &Plan, walk: &mut Walk, verdicts: &mut Verdicts) -> Result
     }
     plan.raises
         .iter()
-        .try_for_each(|input| walk.send(input.clone(), &mut mocks))
+        .try_for_each(|input| walk.send(input, &mut mocks))
 }

@@ -249,12 +249,12 @@ impl Answerer for Answers<'_> {
     }
 }
 
-/// The ids of the options that may be chosen.
+/// The ids of the options that are on offer.
 pub fn open_options(menu: &Menu) -> impl Iterator<Item = &Text> {
     let open = menu
         .options
         .iter()
-        .filter(|option| option.verdict == OptionVerdict::Open);
+        .filter(|option| option.verdict == OptionVerdict::Open && !option.undecided);
     open.map(|option| &option.id)
 }
 

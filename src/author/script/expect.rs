@@ -1,4 +1,4 @@
-//! The keys of `expect`: where each belongs, and judging those about the world.
+//! The keys of `expect`: where each belongs, and what judges it.
 
 use std::collections::BTreeSet;
 
@@ -7,14 +7,13 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 use super::Subject;
-use super::format::{StateValues, dotted_path};
+use super::format::StateValues;
 use super::needle::Needle;
 use super::problem::{list, miss};
 use super::walk::{End, Stop, Walk};
-use crate::author::why::quoted;
+use super::world::{ClockKeys, World};
 use crate::bundle::{Map, Text};
-use crate::intake::did_you_mean;
-use crate::runtime::{Observation, QuestStatus, RejectCode, Runtime, Scalar, State, Value};
+use crate::runtime::{Observation, QuestStatus, RejectCode};
 
 /// The name that `winner` and `pick` give to no beat.
 pub const NOTHING: &str = "none";
@@ -59,16 +58,6 @@ pub struct Expect {
 pub enum Presented {
     All(Vec<Text>),
     ByOccasion(Map<Vec<Text>>),
-}
-
-/// The value of `clock`.
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct ClockKeys {
-    day: Option<i64>,
-    slot: Option<Text>,
-    weekday: Option<Text>,
-    ended: Option<bool>,
 }
 
 impl Expect {
@@ -180,11 +169,7 @@ impl Expect {
             misses.push(miss("accepts", list(expected), list(walk.accepted.keys())));
         }
         if self.keys().any(|key| WORLD_KEYS.contains(&key)) {
-            let world = World {
-                runtime: walk.subject.runtime,
-                state: walk.state.live(),
-            };
-            misses.extend(world.judge(self));
+            misses.extend(World::of(walk).judge(self));
         }
         misses.extend(walk.transcript.judge(self));
         misses
@@ -197,121 +182,4 @@ pub fn given<const N: usize>(
 ) -> impl Iterator<Item = &'static str> {
     keys.into_iter()
         .filter_map(|(key, is_given)| is_given.then_some(key))
-}
-
-struct World<'a> {
-    runtime: &'a Runtime,
-    state: State,
-}
-
-impl World<'_> {
-    fn judge(&self, expect: &Expect) -> Vec<String> {
-        let quests = expect
-            .quests
-            .iter()
-            .flatten()
-            .filter_map(|(id, status)| self.quest(id, *status));
-        let state = expect
-            .state
-            .iter()
-            .flatten()
-            .filter_map(|(path, value)| self.path(path, value));
-        let facts = expect
-            .facts
-            .iter()
-            .flatten()
-            .filter_map(|fact| self.fact("facts", fact, true));
-        let not_facts = expect
-            .not_facts
-            .iter()
-            .flatten()
-            .filter_map(|fact| self.fact("notFacts", fact, false));
-        let clock = expect.clock.iter().flat_map(|keys| self.clock(keys));
-        quests
-            .chain(state)
-            .chain(facts)
-            .chain(not_facts)
-            .chain(clock)
-            .collect()
-    }
-
-    fn quest(&self, id: &str, expected: QuestStatus) -> Option<String> {
-        let got = match self.runtime.quest_status(&self.state, id) {
-            Some(status) if status == expected => return None,
-            Some(status) => status.as_str().to_owned(),
-            None => {
-                let quests = self
-                    .runtime
-                    .quests(&self.state)
-                    .map(|view| view.quest.id.as_str());
-                format!("no such quest{}", did_you_mean(id, quests))
-            }
-        };
-        Some(miss(format_args!("quests {id}"), expected.as_str(), got))
-    }
-
-    fn path(&self, path: &str, expected: &Scalar) -> Option<String> {
-        let got = match self.runtime.value(&self.state, &dotted_path(path)) {
-            Some(Value::Unknown) if expected.as_str() == Some("unset") => return None,
-            Some(Value::Unknown) => "no value".to_owned(),
-            Some(value) if equal(&value.to_scalar(), expected) => return None,
-            Some(value) => quoted(&value.to_scalar()),
-            None => {
-                let known = self.runtime.view(&self.state, false).state;
-                format!(
-                    "no value{}",
-                    did_you_mean(path, known.keys().map(Text::as_str))
-                )
-            }
-        };
-        Some(miss(format_args!("state {path}"), quoted(expected), got))
-    }
-
-    fn fact(&self, key: &str, fact: &str, expected: bool) -> Option<String> {
-        let word = |holds| if holds { "holds" } else { "does not hold" };
-        let got = match self.runtime.holds(&self.state, fact) {
-            Ok(Some(holds)) if holds == expected => return None,
-            Ok(Some(holds)) => word(holds).to_owned(),
-            Ok(None) => "unknown".to_owned(),
-            Err(rejected) => format!("an error: {}", rejected.message),
-        };
-        Some(miss(format_args!("{key} {fact}"), word(expected), got))
-    }
-
-    fn clock(&self, expected: &ClockKeys) -> Vec<String> {
-        let Some(clock) = self.runtime.clock_view(&self.state) else {
-            return vec![miss("clock", "a position", "no clock")];
-        };
-        fn word(value: Option<impl ToString>) -> Option<String> {
-            value.map(|value| value.to_string())
-        }
-        let by_number = expected
-            .weekday
-            .as_ref()
-            .is_some_and(|weekday| weekday.parse::<i64>().is_ok());
-        let weekday = word(clock.weekday_label.filter(|_| !by_number)).or(word(clock.weekday));
-        let keys = [
-            ("day", word(expected.day), word(Some(clock.day))),
-            ("slot", word(expected.slot.as_ref()), word(clock.slot)),
-            ("weekday", word(expected.weekday.as_ref()), weekday),
-            ("ended", word(expected.ended), word(clock.ended)),
-        ];
-        let wrong = keys.into_iter().filter_map(|(key, expected, got)| {
-            let expected = expected.filter(|expected| Some(expected) != got.as_ref())?;
-            Some(miss(
-                format_args!("clock {key}"),
-                expected,
-                got.as_deref().unwrap_or("a clock without it"),
-            ))
-        });
-        wrong.collect()
-    }
-}
-
-/// Typed, except that `2` is `2.0`.
-fn equal(left: &Scalar, right: &Scalar) -> bool {
-    left == right
-        || left
-            .as_f64()
-            .is_some_and(|number| Some(number) == right.as_f64())
 }

@@ -15,6 +15,7 @@ pub(super) mod step;
 pub(super) mod subject;
 mod transcript;
 pub(super) mod walk;
+mod world;
 mod writer;
 
 use std::path::Path;
@@ -24,7 +25,7 @@ use std::sync::Arc;
 use answers::Given;
 use expect::{END_KEYS, Expect, WORLD_KEYS};
 use format::ScriptKeys;
-use plan::{Move, Planner};
+use plan::{Planner, Steps};
 use play::Play;
 pub use problem::ScriptError;
 use problem::YamlFile;
@@ -41,7 +42,7 @@ pub struct PlayScript {
     file: Rc<YamlFile>,
     seed: Seed,
     given: Given,
-    moves: Vec<Move>,
+    steps: Steps,
     expect: Expect,
 }
 
@@ -65,25 +66,24 @@ impl PlayScript {
         expect
             .resolve(subject, "at the top level", &[END_KEYS, WORLD_KEYS])
             .map_err(refuse)?;
-        let moves = Planner::new(subject, &file).plan(&file, keys.steps)?;
+        let steps = Planner::new(subject, &file).plan(&file, keys.steps)?;
         Ok(Self {
             file,
             seed,
             given,
-            moves,
+            steps,
             expect,
         })
     }
 
     /// Whether it expects anything, and so is a test.
     pub fn has_expectations(&self) -> bool {
-        let expects = |next: &Move| matches!(next, Move::Play { written, .. } if written.step.expect.is_some());
-        self.expect.keys().next().is_some() || self.moves.iter().any(expects)
+        self.expect.keys().next().is_some() || self.steps.has_expectations
     }
 
     /// Plays it, and gives a line for each expectation that it missed.
     pub fn run(&self, subject: &Subject) -> Result<Vec<String>, ScriptError> {
-        Ok(Play::through(self, subject)?.misses())
+        Ok(Play::through(self, subject, None)?.misses())
     }
 
     /// Plays it without judging it, and gives the playthrough to go on from. That may be at a question.
@@ -92,11 +92,12 @@ impl PlayScript {
         subject: &Subject,
         runtime: Arc<Runtime>,
     ) -> Result<RuntimeSession, ScriptError> {
-        let play = Play::through(self, subject)?;
+        let mut inputs = Vec::new();
+        let play = Play::through(self, subject, Some(&mut inputs))?;
         if let Some(stop) = play.stop.filter(|stop| stop.end == End::Error) {
             return Err(ScriptError(stop.message));
         }
-        RuntimeSession::after(runtime, self.seed.clone(), play.walk.inputs)
+        RuntimeSession::after(runtime, self.seed.clone(), inputs)
             .map_err(|rejected| self.file.error(rejected))
     }
 }

@@ -1,4 +1,4 @@
-//! Lays a script's steps out in the order they play, with each `include` spliced in.
+//! Resolves a script's steps, and reads the files that they include.
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -10,15 +10,27 @@ use super::Subject;
 use super::format::{StepKeys, StepsKeys};
 use super::problem::{ScriptError, YamlFile};
 use super::step::{Action, Step};
+use crate::intake::FileProblem;
 
 /// How many steps a script may play, with every `include` and `repeat` counted out.
-pub const MAX_STEPS: usize = 1_000_000;
+const MAX_STEPS: usize = 1_000_000;
 /// How deeply includes may nest.
-pub const MAX_INCLUDE_DEPTH: usize = 32;
+const MAX_INCLUDE_DEPTH: usize = 32;
+
+/// The steps of one file.
+#[derive(Default)]
+pub struct Steps {
+    pub written: Vec<Written>,
+    /// How many they come to, with every `include` and `repeat` counted out.
+    count: usize,
+    pub has_expectations: bool,
+}
 
 /// A step, and where it was written.
 pub struct Written {
     pub step: Step,
+    /// What an `include` stands for.
+    pub included: Option<Rc<Steps>>,
     file: Rc<YamlFile>,
     index: usize,
 }
@@ -30,19 +42,6 @@ impl Written {
     }
 }
 
-/// One move of a script.
-#[derive(Clone)]
-pub enum Move {
-    /// Plays a step; `round` counts its repetitions from 0.
-    Play {
-        written: Rc<Written>,
-        round: usize,
-    },
-    /// Starts one repetition of an include.
-    Enter(Rc<Written>),
-    Leave,
-}
-
 /// Reads included files, each of them once.
 pub struct Planner<'a> {
     subject: &'a Subject<'a>,
@@ -50,7 +49,7 @@ pub struct Planner<'a> {
     folders: Vec<PathBuf>,
     /// The files being read, outermost first.
     open: Vec<PathBuf>,
-    planned: FxHashMap<PathBuf, Rc<[Move]>>,
+    planned: FxHashMap<PathBuf, Rc<Steps>>,
 }
 
 impl<'a> Planner<'a> {
@@ -67,56 +66,45 @@ impl<'a> Planner<'a> {
         }
     }
 
-    /// The moves of a file's steps.
-    pub fn plan(
-        &mut self,
-        file: &Rc<YamlFile>,
-        steps: Vec<StepKeys>,
-    ) -> Result<Vec<Move>, ScriptError> {
-        let mut moves = Vec::new();
-        for (index, keys) in steps.into_iter().enumerate() {
+    /// Resolves the steps of a file.
+    pub fn plan(&mut self, file: &Rc<YamlFile>, keys: Vec<StepKeys>) -> Result<Steps, ScriptError> {
+        let mut steps = Steps::default();
+        for (index, keys) in keys.into_iter().enumerate() {
             let here = |why: String| ScriptError(format!("{}: {why}", file.place_of_step(index)));
             let step = Step::resolve(keys, self.subject).map_err(here)?;
             let included = match &step.action {
-                Action::Include(name) => Some(
-                    self.include(file, name)
-                        .map_err(|error| here(format!("`include`: {error}")))?,
-                ),
+                Action::Include(name) => Some(self.include(file, name)),
                 _ => None,
             };
-            let size = included.as_ref().map_or(1, |moves| moves.len() + 2);
-            if size.saturating_mul(step.repeat) > MAX_STEPS - moves.len() {
+            let included = included
+                .transpose()
+                .map_err(|error| here(format!("`include`: {error}")))?;
+            let size = 1 + included.as_ref().map_or(0, |inner| inner.count);
+            steps.count = steps.count.saturating_add(size.saturating_mul(step.repeat));
+            if steps.count > MAX_STEPS {
                 return Err(here(format!("the script has more than {MAX_STEPS} steps")));
             }
-            let written = Rc::new(Written {
+            steps.has_expectations |= step.expect.is_some()
+                || included
+                    .as_ref()
+                    .is_some_and(|inner| inner.has_expectations);
+            steps.written.push(Written {
                 step,
+                included,
                 file: Rc::clone(file),
                 index,
             });
-            for round in 0..written.step.repeat {
-                let written = Rc::clone(&written);
-                match &included {
-                    None => moves.push(Move::Play { written, round }),
-                    Some(inner) => moves.extend(
-                        [Move::Enter(written)]
-                            .iter()
-                            .chain(&**inner)
-                            .chain(&[Move::Leave])
-                            .cloned(),
-                    ),
-                }
-            }
         }
-        Ok(moves)
+        Ok(steps)
     }
 
-    fn include(&mut self, from: &YamlFile, name: &str) -> Result<Rc<[Move]>, ScriptError> {
+    fn include(&mut self, from: &YamlFile, name: &str) -> Result<Rc<Steps>, ScriptError> {
         let path = from.folder().join(name);
         let refuse =
             |why: &dyn std::fmt::Display| ScriptError(format!("{}: {why}", path.display()));
         let real = path
             .canonicalize()
-            .map_err(|error| refuse(&crate::intake::FileProblem::from(error)))?;
+            .map_err(|error| refuse(&FileProblem::from(error)))?;
         if !self.folders.iter().any(|folder| real.starts_with(folder)) {
             return Err(refuse(&"lies outside the story's folder and the script's"));
         }
@@ -128,8 +116,8 @@ impl<'a> Planner<'a> {
                 "includes nest more than {MAX_INCLUDE_DEPTH} deep"
             )));
         }
-        if let Some(moves) = self.planned.get(&real) {
-            return Ok(Rc::clone(moves));
+        if let Some(steps) = self.planned.get(&real) {
+            return Ok(Rc::clone(steps));
         }
         let file = Rc::new(YamlFile::read(&path)?);
         let steps = match file.parse::<Vec<IgnoredAny>>() {
@@ -137,9 +125,9 @@ impl<'a> Planner<'a> {
             Err(_) => file.parse::<StepsKeys>()?.steps,
         };
         self.open.push(real.clone());
-        let moves: Rc<[Move]> = self.plan(&file, steps)?.into();
+        let steps = Rc::new(self.plan(&file, steps)?);
         self.open.pop();
-        self.planned.insert(real, Rc::clone(&moves));
-        Ok(moves)
+        self.planned.insert(real, Rc::clone(&steps));
+        Ok(steps)
     }
 }

@@ -1,8 +1,8 @@
-//! Plays a script's moves, and judges each step and the end.
+//! Plays a script's steps, and judges each step and the end.
 
 use super::answers::Answers;
 use super::expect::Expect;
-use super::plan::{Move, Written};
+use super::plan::{Steps, Written};
 use super::problem::{ScriptError, miss};
 use super::step::{Action, Step, describe};
 use super::walk::{Stop, Walk};
@@ -16,7 +16,7 @@ const MAX_STEPS_REPORTED: usize = 20;
 /// A script as it plays.
 pub struct Play<'a> {
     script: &'a PlayScript,
-    pub walk: Walk<'a>,
+    walk: Walk<'a>,
     answers: Answers<'a>,
     /// The label of each include around the step.
     labels: Vec<Option<&'a Text>>,
@@ -32,15 +32,19 @@ pub struct Play<'a> {
 }
 
 impl<'a> Play<'a> {
-    /// Plays a script to its end, or until it cannot go on.
-    pub fn through(script: &'a PlayScript, subject: &'a Subject<'a>) -> Result<Self, ScriptError> {
+    /// Plays a script to its end, or until it cannot go on. Each input accepted is added to `log`.
+    pub fn through(
+        script: &'a PlayScript,
+        subject: &'a Subject<'a>,
+        log: Option<&'a mut Vec<Input>>,
+    ) -> Result<Self, ScriptError> {
         let begun = subject
             .runtime
             .begin(&script.seed)
             .map_err(|rejected| script.file.error(rejected.message))?;
         let mut play = Self {
             script,
-            walk: Walk::new(subject, begun),
+            walk: Walk::new(subject, begun, log),
             answers: Answers::default(),
             labels: Vec::new(),
             number: 0,
@@ -57,7 +61,7 @@ impl<'a> Play<'a> {
                 &format!("{}: before step 1", script.file.path.display()),
             )?;
         }
-        script.moves.iter().try_for_each(|next| play.make(next))?;
+        play.play_all(&script.steps)?;
         Ok(play)
     }
 
@@ -89,27 +93,30 @@ impl<'a> Play<'a> {
         self.misses
     }
 
-    fn make(&mut self, next: &'a Move) -> Result<(), ScriptError> {
-        match next {
-            Move::Enter(include) => {
-                self.answers.enter(&include.step.given);
-                self.labels.push(include.step.label.as_ref());
-            }
-            Move::Leave => {
-                self.answers.leave();
-                self.labels.pop();
-            }
-            Move::Play { written, round } => {
-                self.number += usize::from(*round == 0);
-                match &written.step.action {
+    /// The planner has bounded how deep this goes.
+    fn play_all(&mut self, steps: &'a Steps) -> Result<(), ScriptError> {
+        for written @ Written { step, included, .. } in &steps.written {
+            self.number += usize::from(included.is_none());
+            for round in 0..step.repeat {
+                match (included, &step.action) {
+                    (Some(inner), _) => self.play_included(step, inner)?,
                     _ if self.ended || self.stop.is_some() => {
-                        self.unreached += usize::from(written.step.expect.is_some())
+                        self.unreached += usize::from(step.expect.is_some())
                     }
-                    Action::Send(input) => return self.play(written, *round, input),
-                    Action::End | Action::Include(_) => self.ended = true,
+                    (_, Action::Send(input)) => self.play(written, round, input)?,
+                    (_, Action::End | Action::Include(_)) => self.ended = true,
                 }
             }
         }
+        Ok(())
+    }
+
+    fn play_included(&mut self, include: &'a Step, steps: &'a Steps) -> Result<(), ScriptError> {
+        self.answers.enter(&include.given);
+        self.labels.push(include.label.as_ref());
+        self.play_all(steps)?;
+        self.labels.pop();
+        self.answers.leave();
         Ok(())
     }
 
@@ -144,7 +151,7 @@ impl<'a> Play<'a> {
                 .map_or(Observation::Nothing, Expect::observation),
         );
         self.answers.enter(&step.given);
-        let outcome = self.walk.send(input.clone(), &mut self.answers);
+        let outcome = self.walk.send(input, &mut self.answers);
         let unused = self.answers.leave().map(Stop::error);
         let refusal = step.expect.as_ref().and_then(|expect| expect.refused);
         match (outcome, refusal) {

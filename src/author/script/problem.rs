@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserializer;
 use serde::de::{DeserializeOwned, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
-use crate::intake::{parse_yaml, read_text};
+use crate::intake::{folder_of, parse_yaml, read_text};
 
 /// The size of the largest script or scenario test.
 pub const MAX_SCRIPT_BYTES: u64 = 16 << 20;
@@ -25,14 +25,6 @@ pub fn miss(key: impl Display, expected: impl Display, got: impl Display) -> Str
 pub fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
     let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
     format!("[{}]", items.join(", "))
-}
-
-/// The folder that a file is in.
-pub fn folder_of(file: &Path) -> &Path {
-    let parent = file
-        .parent()
-        .filter(|folder| !folder.as_os_str().is_empty());
-    parent.unwrap_or(Path::new("."))
 }
 
 /// A YAML file, kept so that a message can find its line.

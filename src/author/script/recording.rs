@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::problem::MAX_SCRIPT_BYTES;
 use super::{Claim, ScriptError, write_script};
-use crate::intake::{FileProblem, read_text};
+use crate::intake::{FileProblem, folder_of, read_text};
 use crate::player::{LogStart, RuntimeSession};
 
 /// The first line of a recording, which marks a file that may be replaced.
@@ -25,7 +25,7 @@ impl Recording {
             Err(error) if matches!(error.problem, FileProblem::Missing) => {}
             Err(error) => return Err(recording.error(error.problem)),
         }
-        let folder = super::problem::folder_of(path);
+        let folder = folder_of(path);
         let writable = fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
         writable.map_err(|error| recording.error(error))?;
         Ok(recording)

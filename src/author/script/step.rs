@@ -34,6 +34,8 @@ const ACTIONS: [(&str, &[&str]); 8] = [
     ("engine", &["repeat", "bridges", "expect"]),
 ];
 
+const ADVANCE_FORMS: &str = "`advance` is `slot`, `day`, a whole number from 1, `{ to: slot }` or `{ to: { weekday, slot } }`";
+
 /// What an item of `steps` does.
 pub enum Action {
     Send(Box<Input>),
@@ -163,7 +165,7 @@ fn input_of(keys: StepKeys, subject: &Subject) -> Result<Input, String> {
             writes,
         })
     } else if let Some(by) = keys.advance {
-        let by = read_advance(&by).ok_or("`advance` is `slot`, `day`, a whole number from 1, `{ to: slot }` or `{ to: { weekday, slot } }`")?;
+        let by = read_advance(&by).ok_or(ADVANCE_FORMS)?;
         Input::AdvanceClock { by, pick, writes }
     } else if let Some(scene) = keys.scene {
         subject.present(&scene)?

@@ -120,9 +120,8 @@ impl<'a> Subject<'a> {
             })?;
             for (field, value) in answers.iter().flat_map(|answer| answer.parts().0) {
                 if matches!(value, Scalar::Map(_)) {
-                    return Err(format!(
-                        "`bridges.{tag}`: an answer is `{{ field: value }}` or `{{ fields, writes: {{ state, facts, retract, accept }} }}`"
-                    ));
+                    let forms = "`{ field: value }` or `{ fields, writes: { state, facts, retract, accept } }`";
+                    return Err(format!("`bridges.{tag}`: an answer is {forms}"));
                 }
                 if !known.contains(field.as_str()) {
                     return Err(format!(

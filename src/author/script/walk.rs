@@ -16,7 +16,7 @@ use crate::runtime::{
 };
 
 /// How many inputs one script or scenario test may send, answers included.
-pub const MAX_INPUTS: usize = 2_000_000;
+const MAX_INPUTS: usize = 2_000_000;
 
 /// How a walk ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -102,8 +102,9 @@ pub trait Answerer {
 pub struct Walk<'a> {
     pub subject: &'a Subject<'a>,
     pub state: State,
-    /// Every input that the runtime accepted.
-    pub inputs: Vec<Input>,
+    /// How many inputs the runtime has accepted.
+    sent: usize,
+    log: Option<&'a mut Vec<Input>>,
     pub transcript: Transcript<'a>,
     /// The quests that `::accept` took.
     pub accepted: Map<Accepted>,
@@ -115,11 +116,16 @@ pub struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     /// Takes over from `begin`, whose questions are not yet answered.
-    pub fn new(subject: &'a Subject<'a>, (state, output): (State, Output)) -> Self {
+    pub fn new(
+        subject: &'a Subject<'a>,
+        (state, output): (State, Output),
+        log: Option<&'a mut Vec<Input>>,
+    ) -> Self {
         let mut walk = Self {
             subject,
             state,
-            inputs: Vec::new(),
+            sent: 0,
+            log,
             transcript: Transcript::new(subject.runtime),
             accepted: Map::new(),
             options: Map::new(),
@@ -137,7 +143,7 @@ impl<'a> Walk<'a> {
     }
 
     /// Sends an input and answers every question that it leads to.
-    pub fn send(&mut self, input: Input, answerer: &mut impl Answerer) -> Result<(), Stop> {
+    pub fn send(&mut self, input: &Input, answerer: &mut impl Answerer) -> Result<(), Stop> {
         self.step(input)?;
         self.answer(answerer)
     }
@@ -148,7 +154,7 @@ impl<'a> Walk<'a> {
             let site = self.state.site();
             match self.next_answer(answerer) {
                 Ok(None) => return Ok(()),
-                Ok(Some(input)) => self.step(input),
+                Ok(Some(input)) => self.step(&input),
                 Err(stop) => Err(stop),
             }
             .map_err(|stop| self.placed(stop, site))?;
@@ -202,8 +208,8 @@ impl<'a> Walk<'a> {
         stop
     }
 
-    fn step(&mut self, input: Input) -> Result<(), Stop> {
-        if self.inputs.len() >= MAX_INPUTS {
+    fn step(&mut self, input: &Input) -> Result<(), Stop> {
+        if self.sent >= MAX_INPUTS {
             return Err(Stop::error(format!(
                 "more than {MAX_INPUTS} steps and answers"
             )));
@@ -214,8 +220,11 @@ impl<'a> Walk<'a> {
                 MAX_TRANSCRIPT_BYTES >> 20
             )));
         }
-        let output = self.subject.runtime.step(&mut self.state, &input)?;
-        self.inputs.push(input);
+        let output = self.subject.runtime.step(&mut self.state, input)?;
+        self.sent += 1;
+        if let Some(log) = &mut self.log {
+            log.push(input.clone());
+        }
         self.absorb(output);
         Ok(())
     }

@@ -3,11 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
-use walkdir::{DirEntry, WalkDir};
 
 use crate::author::script::ScriptError;
 use crate::intake::FileProblem;
-use crate::source::PROJECT_FILE;
+use crate::source::files_under;
 
 /// The two kinds of test file.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -19,7 +18,8 @@ pub enum Kind {
 }
 
 impl Kind {
-    pub(in crate::author) fn of(path: &Path) -> Option<Self> {
+    /// The kind that a file's name says it is.
+    pub fn of(path: &Path) -> Option<Self> {
         let name = path.file_name()?.to_string_lossy().to_lowercase();
         let stem = name.strip_suffix(".yaml").or(name.strip_suffix(".yml"))?;
         match stem.rsplit_once('.')?.1 {
@@ -73,36 +73,18 @@ fn cases_at(path: &Path) -> Result<Vec<Case>, ScriptError> {
             is_named: true,
         }]);
     }
-    let entries = WalkDir::new(path)
-        .follow_links(true)
-        .sort_by_file_name()
-        .into_iter();
-    let mut cases = Vec::new();
-    for entry in entries.filter_entry(|entry| entry.depth() == 0 || belongs(entry)) {
-        let entry = match entry {
-            Ok(entry) => entry,
-            // A link that leads nowhere or in a circle hides no test.
-            Err(error) if error.path().is_some_and(Path::is_symlink) => continue,
-            Err(error) => return Err(ScriptError(error.to_string())),
+    let found = files_under(path, |file| Kind::of(file).is_some()).map_err(ScriptError)?;
+    let cases = found.into_iter().filter_map(|file| {
+        let path = if path == Path::new(".") {
+            file
+        } else {
+            path.join(file)
         };
-        if let Some(kind) = Kind::of(entry.path()) {
-            let path = entry
-                .path()
-                .strip_prefix(".")
-                .unwrap_or(entry.path())
-                .to_owned();
-            cases.push(Case {
-                path,
-                kind,
-                is_named: false,
-            });
-        }
-    }
-    Ok(cases)
-}
-
-/// Leaves out editors' hidden files, tools' folders and other projects.
-fn belongs(entry: &DirEntry) -> bool {
-    let is_other_project = entry.file_type().is_dir() && entry.path().join(PROJECT_FILE).exists();
-    !crate::author::is_clutter(entry.file_name()) && !is_other_project
+        Some(Case {
+            kind: Kind::of(&path)?,
+            path,
+            is_named: false,
+        })
+    });
+    Ok(cases.collect())
 }

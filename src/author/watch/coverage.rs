@@ -4,13 +4,13 @@
 //! over the old one; and one by one, so that `.git` and `node_modules` cost nothing.
 
 use std::collections::BTreeSet;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher as _};
 use walkdir::{DirEntry, WalkDir};
 
 use super::Place;
-use crate::author::is_clutter;
 use crate::author::suite::Kind;
 
 /// How many folders of one tree are watched.
@@ -156,6 +156,11 @@ fn folders_under(top: &Path) -> impl Iterator<Item = PathBuf> {
         .flatten()
         .take(MAX_FOLDERS)
         .filter_map(|entry| entry.path().canonicalize().ok())
+}
+
+/// Whether a file or folder belongs to an editor or a tool, and so to no story.
+fn is_clutter(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".") || name == "node_modules"
 }
 
 fn is_story_file(path: &Path) -> bool {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::demo::Unpacked;
 use crate::bundle::INDEX_FILE;
 use crate::cli::{Failure, Outcome};
-use crate::intake::closest;
+use crate::intake::{closest, folder_of};
 use crate::player::bindings::Bindings;
 
 const PROJECT_FILE: &str = "lute.project.yaml";
@@ -129,6 +129,17 @@ impl Location {
     }
 }
 
+/// The project that a file, or a folder that is no story itself, lies in.
+pub(super) fn project_around(path: &Path) -> Option<PathBuf> {
+    let is_story = form_of_folder(path).is_some()
+        || path.ends_with(PROJECT_FILE)
+        || path.ends_with(INDEX_FILE);
+    let mut above = folders_from(if path.is_dir() { path } else { folder_of(path) });
+    above
+        .find(|folder| folder.join(PROJECT_FILE).is_file())
+        .filter(|_| path.exists() && !is_story)
+}
+
 fn existing(folder: &Path, name: &str) -> Option<PathBuf> {
     Some(folder.join(name)).filter(|file| file.exists())
 }
@@ -159,12 +170,6 @@ fn form_of_folder(folder: &Path) -> Option<Form> {
 fn is_lute_file(path: &Path) -> bool {
     path.extension()
         .is_some_and(|extension| extension.eq_ignore_ascii_case("lute"))
-}
-
-fn folder_of(file: &Path) -> &Path {
-    file.parent()
-        .filter(|folder| !folder.as_os_str().is_empty())
-        .unwrap_or(Path::new("."))
 }
 
 /// `folder` as it was written, then each folder above it.

@@ -45,6 +45,12 @@ impl StoryArgs {
         Ok(location)
     }
 
+    /// If what was named lies inside a project, names that project instead and gives the path.
+    pub fn widen_to_project(&mut self) -> Option<PathBuf> {
+        let project = location::project_around(self.story.as_deref().unwrap_or(Path::new(".")))?;
+        Some(self.story.replace(project).unwrap_or_else(|| ".".into()))
+    }
+
     pub fn load(&self) -> Outcome<Story> {
         self.locate()?.load()
     }

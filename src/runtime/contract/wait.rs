@@ -78,6 +78,9 @@ pub struct MenuOption {
     #[serde(default, skip_serializing_if = "Map::is_empty")]
     pub texts: Map<Text>,
     pub verdict: OptionVerdict,
+    /// It is open only because a trace could not decide its guard.
+    #[serde(skip)]
+    pub undecided: bool,
     pub exit: bool,
     pub once: bool,
 }

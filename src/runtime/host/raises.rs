@@ -4,7 +4,7 @@ use compact_str::format_compact;
 
 use super::Checked;
 use crate::bundle::{Map, OccasionTarget, Select, Text};
-use crate::intake::did_you_mean;
+use crate::intake::closest;
 use crate::runtime::machine::Call;
 use crate::runtime::program::{OccasionId, Program};
 use crate::runtime::{AdvanceBy, ClockAt, Pick, Raising};
@@ -82,14 +82,11 @@ impl Program {
                 if member != target && listed && self.admits(entity, member) {
                     return Ok(());
                 }
-                let near = did_you_mean(
-                    member,
-                    self.members
-                        .get(entity)
-                        .into_iter()
-                        .flatten()
-                        .map(Text::as_str),
-                );
+                let known = self.members.get(entity).into_iter().flatten();
+                let near = closest(member, known.map(Text::as_str))
+                    .map_or_else(String::new, |near| {
+                        format!("; did you mean `{prefix}.{near}`?")
+                    });
                 Err(format!(
                     "`{target}` is outside the domain `{prefix}.<{entity}>` of `{name}`{near}"
                 ))

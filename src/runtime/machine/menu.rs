@@ -44,11 +44,16 @@ impl Machine<'_> {
                 Some(&menu.options().get(index)?.texts)
             });
             let verdict = self.verdict(walk, option)?;
+            let undecided = self.world.trace.is_some()
+                && (option.when.as_ref()).is_some_and(|when| {
+                    self.scope(walk.member.as_deref()).truth(when) == Truth::Unknown
+                });
             options.push(MenuOption {
                 id: option.id.clone(),
                 text,
                 texts,
                 verdict,
+                undecided,
                 exit: option.exit,
                 once: option.once,
             });
