@@ -2,13 +2,13 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_with::skip_serializing_none;
 
-use super::{Map, Text};
+use super::{Form, Map, Text};
 
 /// A constant: a default, an attribute of a plugin call or a piece of metadata.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 #[serde(untagged)]
 pub enum Literal {
     Text(Text),
@@ -54,6 +54,15 @@ impl fmt::Display for Literal {
             Self::Text(text) => f.write_str(text),
             other => f.write_str(&serde_json::to_string(other).map_err(|_| fmt::Error)?),
         }
+    }
+}
+
+impl<'de> Deserialize<'de> for Literal {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(match Form::deserialize(deserializer)? {
+            Form::Short(value) => value,
+            Form::Long(entries) => Self::Map(entries),
+        })
     }
 }
 

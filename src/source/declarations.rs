@@ -6,11 +6,12 @@ use serde::de::IgnoredAny;
 
 use super::cel::Def;
 use super::problem::Unplaced;
-use super::yaml::{self, Form, Type, expect_keys, names, text_of};
-use crate::bundle::{Clock, DefParam, FieldType, Literal, Map, Owner, Text, Tier};
+use super::yaml::{self, Type, expect_keys, names, text_of};
+use crate::bundle::{Clock, DefParam, FieldType, Form, Literal, Map, Owner, Text, Tier};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
+#[serde(expecting = "`{ type: int, default: 0 }` or the like")]
 pub struct StateDecl {
     #[serde(rename = "type")]
     pub ty: Type,
@@ -102,6 +103,7 @@ impl Form<EnumDecl> {
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+#[serde(expecting = "`{ members: [a, b] }` or `{ open: true }`")]
 pub struct KindDecl {
     pub members: Vec<Text>,
     pub open: Option<Literal>,
@@ -121,6 +123,7 @@ pub struct LabelDecl {
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
+#[serde(expecting = "`{ args: [kind] }` or the like")]
 pub struct RelationDecl {
     pub args: Vec<Text>,
     pub tier: Option<Tier>,
@@ -137,6 +140,7 @@ pub type Cast = Map<Option<CastMember>>;
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+#[serde(expecting = "`{ name: Name }`")]
 pub struct CastMember {
     pub name: Option<Text>,
     #[serde(rename = "present")]

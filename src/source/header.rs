@@ -11,8 +11,8 @@ use super::declarations::{
 };
 use super::files::FileId;
 use super::problem::{At, Result};
-use super::yaml::{self, Form};
-use crate::bundle::{Literal, Map, Text};
+use super::yaml;
+use crate::bundle::{Form, Literal, Map, Text};
 
 /// The keys of [`Declarations`].
 pub const DECLARATION_KEYS: &[&str] = &[
@@ -67,6 +67,10 @@ impl Header {
 
 /// A file up to its closing `---`, and what follows that mark.
 pub fn split_frontmatter(file: FileId, text: &str) -> Result<(&str, &str)> {
+    if !text.contains('\n') && text.trim_end().contains('\r') {
+        return Err(At::start(file)
+            .problem("the lines end in CR alone; save the file with LF or CRLF line endings"));
+    }
     let blank = text.len() - text.trim_start().len();
     if !text.trim_start().starts_with("---") {
         return Ok(("", text));

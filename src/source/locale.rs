@@ -71,7 +71,8 @@ impl Translations {
 
     fn line(&self, line: &mut Line) -> Result<()> {
         for (locale, text) in self.texts(&line.line_id, &line.text)? {
-            let (text, segments) = parse_line(&text).near(self.file, &line.line_id)?;
+            let (text, segments) = parse_line(&text, &|value| Some(value.written().into()))
+                .near(self.file, &line.line_id)?;
             let details = line.details.get_or_insert_default();
             if !details.segments.is_empty() && !segments.is_empty() {
                 details.locale_segments.insert(locale.clone(), segments);

@@ -1,4 +1,4 @@
-//! Refuses the name of a scene, quest or season that no document of the project declares.
+//! Refuses the name of a scene, quest, season or period that no document of the project declares.
 
 use rustc_hash::FxHashSet;
 
@@ -13,6 +13,8 @@ pub enum Referent {
     Scene,
     Quest,
     Season,
+    /// A period such as `day`, which needs a clock.
+    Time,
 }
 
 /// A name that another document may declare.
@@ -46,6 +48,11 @@ pub fn dangling(references: &[Reference], bundle: &Bundle) -> Vec<Problem> {
             Referent::Scene => "scene",
             Referent::Quest => "quest",
             Referent::Season => "season",
+            Referent::Time => {
+                return at
+                    .problem(format!("`{name}` needs a `clock:` in a schema"))
+                    .near(name);
+            }
         };
         let candidates = known
             .iter()
@@ -53,8 +60,12 @@ pub fn dangling(references: &[Reference], bundle: &Bundle) -> Vec<Problem> {
             .map(|(_, name)| *name);
         at.problem(unknown(what, name, candidates)).near(name)
     };
+    let leads_somewhere = |Reference { to, name, .. }: &Reference| match to {
+        Referent::Time => bundle.index.clock.is_some(),
+        _ => known.contains(&(*to, name)),
+    };
     let missing = references
         .iter()
-        .filter(|reference| !known.contains(&(reference.to, &reference.name)));
+        .filter(|reference| !leads_somewhere(reference));
     missing.take(MAX_SHOWN).map(problem).collect()
 }

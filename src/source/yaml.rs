@@ -1,11 +1,7 @@
-//! What all of a project's YAML shares: errors with places, short and long forms, and types.
+//! What all of a project's YAML shares: errors with places, loosely written values, and types.
 
-use std::fmt;
-use std::marker::PhantomData;
-
-use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
-use serde::de::{DeserializeOwned, Error, MapAccess, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 use super::files::FileId;
 use super::problem::{At, Result, Unplaced, unknown};
@@ -66,54 +62,6 @@ pub fn expect_keys(written: &Literal, known: &[&str]) -> Unplaced<()> {
         .keys()
         .find(|key| !known.contains(&key.as_str()))
         .map_or(Ok(()), |key| Err(unknown("key", key, known)))
-}
-
-/// A declaration that is a mapping, or anything else as its short form.
-#[derive(Clone)]
-pub enum Form<T> {
-    Short(Literal),
-    Long(T),
-}
-
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for Form<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
-        deserializer.deserialize_any(FormVisitor(PhantomData))
-    }
-}
-
-struct FormVisitor<T>(PhantomData<T>);
-
-macro_rules! short_forms {
-    ($($visit:ident($ty:ty) => $literal:expr,)+) => {$(
-        fn $visit<E: Error>(self, value: $ty) -> std::result::Result<Form<T>, E> {
-            Ok(Form::Short($literal(value)))
-        }
-    )+};
-}
-
-impl<'de, T: Deserialize<'de>> Visitor<'de> for FormVisitor<T> {
-    type Value = Form<T>;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a declaration")
-    }
-
-    short_forms! {
-        visit_str(&str) => |text: &str| Literal::Text(text.into()),
-        visit_bool(bool) => Literal::Bool,
-        visit_i64(i64) => Literal::Int,
-        visit_u64(u64) => |number| i64::try_from(number).map_or(Literal::Double(number as f64), Literal::Int),
-        visit_f64(f64) => Literal::Double,
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> std::result::Result<Form<T>, A::Error> {
-        Vec::deserialize(SeqAccessDeserializer::new(items))
-            .map(|items| Form::Short(Literal::List(items)))
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, map: A) -> std::result::Result<Form<T>, A::Error> {
-        T::deserialize(MapAccessDeserializer::new(map)).map(Form::Long)
-    }
 }
 
 /// Any value as the text it was written as, a string without quotes.

@@ -51,6 +51,14 @@ fn an_unknown_name_gets_its_place_and_the_nearest_known_one() {
             "9:20: unknown format `ordnal`; did you mean `ordinal`?",
         ),
         (
+            "@a: {{entry.log.raed}}",
+            "9:7: unknown field of `entry.log`: `raed`; did you mean `read`?",
+        ),
+        (
+            "@a: {{clock.day}}",
+            "9:7: `clock.day` needs a `clock:` in a schema",
+        ),
+        (
             "@a: Hi {{username}}",
             "9:10: unknown host token `username`; did you mean `userName`?",
         ),

@@ -75,13 +75,16 @@ fn a_spare_copy_of_a_scene_is_named() {
 }
 
 #[test]
-fn a_legacy_encoding_is_named() {
+fn a_legacy_encoding_or_line_ending_is_named() {
     let story = Story::of(&[]);
     story.0.write("a.lute", b"@ida: one\n@ida: caf\xe9");
     assert_eq!(
         story.error(),
         "a.lute: line 2 is not valid UTF-8; save the file as UTF-8"
     );
+    story
+        .with("a.lute", "@ida: one\r@ida: two\r")
+        .assert_refused("the lines end in CR alone");
 }
 
 #[cfg(unix)]

@@ -96,6 +96,10 @@ fn a_name_that_no_document_declares_is_refused() {
         beside_quests("once: season:fair", ""),
         "s.lute:5:14: unknown season `fair`"
     );
+    assert_eq!(
+        beside_quests("once: day", ""),
+        "s.lute:5:7: `day` needs a `clock:` in a schema"
+    );
 }
 
 #[test]

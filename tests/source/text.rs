@@ -121,9 +121,13 @@ fn unclosed_braces_are_text_in_a_label_and_an_error_in_a_line() {
 
 #[test]
 fn modifiers_become_segments_and_leave_plain_text() {
-    let body = "@ida: :soft[Hush :speed[:loud[now]]{rate=0.5}]:pause{s=1.5}, hen.";
+    let body = "@ida: :soft[Hush :speed[:loud[now]]{rate=0.5}]:pause{s=@beat}, hen.";
     assert_has(
-        Story::scene("enums: { textStyle: [soft, loud] }", body).commands(),
+        Story::scene(
+            "enums: { textStyle: [soft, loud] }\ndefs: { beat: '1.5' }",
+            body,
+        )
+        .commands(),
         json!([{"text": "Hush now, hen.", "segments": [
             {"text": "Hush ", "styles": ["soft"], "rate": null},
             {"text": "now", "styles": ["soft", "loud"], "rate": 0.5},

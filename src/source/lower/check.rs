@@ -12,9 +12,6 @@ use crate::source::problem::{At, Place, Result, Unplaced, unknown};
 use crate::source::references::Reference;
 use crate::source::world::{State, World, typed};
 
-/// The roots that the engine fills with no declaration in this document.
-const ENGINE_ROOTS: [&str; 4] = ["quest", "entry", "clock", "occasion"];
-
 /// Checks an artifact's commands, and gathers what they require of an engine and of other documents.
 pub fn check(
     artifact: &Artifact,
@@ -68,6 +65,32 @@ pub fn check(
     Ok((requirements, mentions.into_references()))
 }
 
+/// Judges a path under a root that the engine fills with no declaration.
+fn check_engine_path(path: &str, world: &World) -> Option<Unplaced<()>> {
+    let parts: Vec<_> = path.split('.').collect();
+    let (field, known): (_, &[_]) = match parts[..] {
+        ["clock", ..] if world.template.clock.is_none() => {
+            return Some(Err(format!("`{path}` needs a `clock:` in a schema")));
+        }
+        ["clock", field] => (
+            field,
+            &["day", "slot", "index", "weekday", "weekdayLabel", "ended"],
+        ),
+        ["occasion", field] => (field, &["target", "payload"]),
+        ["entry", _, field] => (field, &["read", "everRead"]),
+        ["quest", _, field] => (field, &["state", "failedBy", "activatedAt", "objectives"]),
+        ["quest", _, "objectives", _, field] => (field, &["done", "failed"]),
+        ["clock" | "occasion" | "entry" | "quest", ..] => return Some(Ok(())),
+        _ => return None,
+    };
+    let owner = path.strip_suffix(field)?.trim_end_matches('.');
+    Some(if known.contains(&field) {
+        Ok(())
+    } else {
+        Err(unknown(&format!("field of `{owner}`:"), field, known))
+    })
+}
+
 struct Checker<'a> {
     slots: Slots<'a>,
     world: &'a World,
@@ -98,10 +121,11 @@ impl<'a> Checker<'a> {
             .split('[')
             .next()
             .unwrap_or_default();
-        if ENGINE_ROOTS.contains(&path.split('.').next().unwrap_or_default())
-            || self.slots.declares(path)
-        {
+        if self.slots.declares(path) {
             return Ok(());
+        }
+        if let Some(verdict) = check_engine_path(path, self.world) {
+            return verdict;
         }
         let message = unknown("state path", path, self.slots.paths());
         Err(if message.ends_with('?') {

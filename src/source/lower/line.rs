@@ -7,6 +7,7 @@ use super::{Env, Lowerer};
 use crate::bundle::{CommandKind, Line, LineDetails, Marks, Role, Segment, Text, Timing};
 use crate::source::problem::{Place, Result, Unplaced, unknown};
 use crate::source::syntax::{Node, markup};
+use crate::source::yaml::text_of;
 
 const NARRATOR: &str = "narrator";
 
@@ -139,7 +140,9 @@ impl Env<'_> {
     /// A line's plain text; its placeholders and segments go to `details`.
     fn marked_up(&self, text: &str, details: &mut Option<Box<LineDetails>>) -> Unplaced<Text> {
         let (text, placeholders) = self.placeholders(&self.splice(text)?)?;
-        let (text, segments) = markup::parse_line(&text)?;
+        let (text, segments) = markup::parse_line(&text, &|value| {
+            self.constant(value).ok().as_ref().map(text_of)
+        })?;
         for segment in &segments {
             if let Segment::Run { styles, .. } = segment {
                 styles

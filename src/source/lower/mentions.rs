@@ -28,8 +28,12 @@ impl<'a> Mentions<'a> {
     }
 
     fn period(&mut self, once: Option<&'a Once>, at: At) {
-        if let Some(Once::Season(name)) = once {
-            self.add(Referent::Season, name, at);
+        match once {
+            Some(Once::Season(name)) => self.add(Referent::Season, name, at),
+            Some(Once::Day) => self.add(Referent::Time, "day", at),
+            Some(Once::Slot) => self.add(Referent::Time, "slot", at),
+            Some(Once::Week) => self.add(Referent::Time, "week", at),
+            _ => {}
         }
     }
 

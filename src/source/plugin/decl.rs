@@ -3,9 +3,9 @@
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use crate::bundle::{Judge, Literal, Map, Occasion, OccasionTarget, Select, Text};
+use crate::bundle::{Form, Judge, Literal, Map, Occasion, OccasionTarget, Select, Text};
 use crate::source::declarations::{Cast, DefDecl, EnumDecl};
-use crate::source::yaml::{Form, Type};
+use crate::source::yaml::Type;
 
 /// `plugin.yaml`.
 #[derive(Deserialize)]

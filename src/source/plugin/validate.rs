@@ -3,9 +3,10 @@
 use super::Capabilities;
 use super::decl::{Bound, Directive, Field, Slot, Write, WriteValue};
 use super::staging::{RECORDS, Record};
+use crate::bundle::Form;
 use crate::source::datalog;
 use crate::source::problem::{At, Place, Result, Unplaced, expect_member, unknown};
-use crate::source::yaml::{Form, Type, text_of};
+use crate::source::yaml::{Type, text_of};
 
 /// The names that every command's own marks use.
 const RESERVED: [&str; 8] = [

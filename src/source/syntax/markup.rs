@@ -1,5 +1,6 @@
 //! The grammar inside text: `{{…}}` markers, escapes and inline modifiers.
 
+use super::Value;
 use super::attrs::parse_attrs;
 use crate::bundle::{Segment, Text};
 use crate::source::cursor::Cursor;
@@ -62,13 +63,17 @@ pub fn has_markup(text: &str) -> bool {
     memchr::memchr3(b'{', b'[', b'\\', text.as_bytes()).is_some()
 }
 
+/// Gives the value of a modifier's attribute, which may be a `@def` or `@param`.
+pub type Constants<'a> = &'a dyn Fn(&Value<'_>) -> Option<Text>;
+
 /// A line's plain text, and its segments if it uses a modifier.
-pub fn parse_line(text: &str) -> Unplaced<(Text, Vec<Segment>)> {
+pub fn parse_line(text: &str, constants: Constants<'_>) -> Unplaced<(Text, Vec<Segment>)> {
     let mut parser = LineParser {
         cursor: Cursor::new(text),
         pieces: Vec::new(),
         open: Vec::new(),
         modified: false,
+        constants,
     };
     while !parser.cursor.rest.is_empty() {
         parser.step()?;
@@ -111,6 +116,7 @@ struct LineParser<'a> {
     /// Each open span's name and first piece.
     open: Vec<(&'a str, usize)>,
     modified: bool,
+    constants: Constants<'a>,
 }
 
 impl<'a> LineParser<'a> {
@@ -206,9 +212,7 @@ impl<'a> LineParser<'a> {
         self.cursor.eat("{").then_some(())?;
         let attrs = parse_attrs(&mut self.cursor, |_| At::start(FileId(0))).ok()?;
         match &*attrs {
-            [attr] if attr.name == key && self.cursor.eat("}") => attr
-                .value
-                .written()
+            [attr] if attr.name == key && self.cursor.eat("}") => (self.constants)(&attr.value)?
                 .parse()
                 .ok()
                 .filter(|n: &f64| n.is_finite()),

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 
 use super::Layer;
-use crate::bundle::{EntityKind, LabelForms, Literal, Map, Text};
+use crate::bundle::{EntityKind, Form, LabelForms, Literal, Map, Text};
 use crate::source::declarations::{KindDecl, LabelDecl};
 use crate::source::limits::{Budget, deeper};
 use crate::source::problem::{At, Place, Result, unknown};
-use crate::source::yaml::{Form, text_of};
+use crate::source::yaml::text_of;
 
 struct Kind<'a> {
     declared: &'a KindDecl,

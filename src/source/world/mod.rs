@@ -16,9 +16,9 @@ use super::header::Declarations;
 use super::limits::Budget;
 use super::plugin::Capabilities;
 use super::problem::{At, Place, Problem, Result, Unplaced, expect_member};
-use super::yaml::{Form, text_of};
+use super::yaml::text_of;
 use crate::bundle::{
-    Artifact, BinaryOp, Cel, EntityKind, Enum, Gate, Map, Season, StateEntry, Text,
+    Artifact, BinaryOp, Cel, EntityKind, Enum, Form, Gate, Map, Season, StateEntry, Text,
 };
 
 /// One file's declarations. In a list of layers, a later one overrides an earlier.
