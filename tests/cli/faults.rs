@@ -1,4 +1,4 @@
-//! Kills, signals, full disks, lost terminals and second players.
+//! Kills, full disks, damaged files and second players.
 
 use std::fs;
 use std::io::{BufRead, BufReader, Lines, Write};
@@ -7,23 +7,20 @@ use std::path::PathBuf;
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::time::Duration;
 
-use portable_pty::{PtySize, native_pty_system};
-use rustix::process::{Pid, Signal, kill_process};
-
 use crate::support::ferry::ferry;
-use crate::support::{BINARY, Folder, assert_in_order, wait_until};
-use crate::{on_terminal, play, pty, story_folder};
+use crate::support::{BINARY, Folder, assert_in_order};
+use crate::{play, story_folder};
 
-const FERRY: &str = "ferry --data-dir data";
+pub const FERRY: &str = "ferry --data-dir data";
 
 /// A player whose input stays open.
-struct Running {
-    child: Child,
+pub struct Running {
+    pub child: Child,
     lines: Lines<BufReader<ChildStdout>>,
 }
 
 impl Running {
-    fn start(home: &Folder) -> Self {
+    pub fn start(home: &Folder) -> Self {
         let mut command = home.command();
         command
             .args(FERRY.split(' '))
@@ -37,7 +34,7 @@ impl Running {
         }
     }
 
-    fn answer(&mut self, answers: &str, until: &str) {
+    pub fn answer(&mut self, answers: &str, until: &str) {
         writeln!(
             self.child.stdin.as_mut().unwrap(),
             "{}",
@@ -64,7 +61,7 @@ fn json_files(home: &Folder) -> Vec<(PathBuf, String)> {
 }
 
 #[track_caller]
-fn assert_resumes_at(home: &Folder, answers: &str, text: &str) {
+pub fn assert_resumes_at(home: &Folder, answers: &str, text: &str) {
     let ran = play(home, FERRY, answers);
     assert!(
         ran.stdout.contains(text) && ran.stderr.is_empty(),
@@ -94,98 +91,6 @@ fn a_kill_in_the_middle_of_saving_loses_no_save() {
         }
     }
     assert_resumes_at(&home, "load quick|4", "Mind the paint.");
-}
-
-#[test]
-fn a_signal_keeps_the_place_in_both_presenters() {
-    // `None` is the Ctrl-C key.
-    for signal in [
-        None,
-        Some(Signal::INT),
-        Some(Signal::TERM),
-        Some(Signal::HUP),
-    ] {
-        for presenter in ["--plain", "--no-plain"] {
-            let home = ferry();
-            play(&home, FERRY, "set pace line|1");
-            let mut terminal = on_terminal(&home, &format!("{FERRY} {presenter}"));
-            terminal.wait_for("Continue");
-            if presenter == "--plain" {
-                terminal.send("continue\n\n");
-                terminal.wait_for("One coin");
-            } else {
-                terminal.press(pty::ENTER);
-                terminal.advance_to("One coin");
-            }
-            let pid = Pid::from_raw(terminal.process_id().cast_signed()).unwrap();
-            match signal {
-                Some(signal) => kill_process(pid, signal).unwrap(),
-                None => terminal.send(pty::CTRL_C),
-            }
-            assert_eq!(terminal.wait_for_exit(), 0);
-            assert!(terminal.is_restored());
-            assert!(
-                play(&home, FERRY, "continue")
-                    .stdout
-                    .ends_with("One coin, or you row.\n")
-            );
-        }
-    }
-}
-
-#[test]
-fn the_player_keeps_the_place_and_leaves_when_its_terminal_closes() {
-    // Without a controlling terminal there is no SIGHUP, only failing reads and writes.
-    for (presenter, gets_hangup) in [
-        ("--plain", true),
-        ("--plain", false),
-        ("--no-plain", true),
-        ("--no-plain", false),
-    ] {
-        let home = ferry();
-        let pair = native_pty_system().openpty(PtySize::default()).unwrap();
-        let mut command = pty::lute_tui(
-            home.path(),
-            FERRY.split(' ').chain([presenter, "--no-audio"]),
-        );
-        command.cwd(home.path());
-        command.set_controlling_tty(gets_hangup);
-        let mut player = pair.slave.spawn_command(command).unwrap();
-        drop(pair.slave);
-        let mut screen = BufReader::new(pair.master.try_clone_reader().unwrap()).split(b'e');
-        let mut see = |ending: &[u8]| assert!(screen.any(|part| part.unwrap().ends_with(ending)));
-        see(b"gam");
-        let mut keyboard = pair.master.take_writer().unwrap();
-        keyboard
-            .write_all(if presenter == "--plain" { b"1\n" } else { b"1" })
-            .unwrap();
-        wait_until("the story starts", || {
-            home.join("data/stories").exists()
-                && story_folder(&home).join("save-auto.json").exists()
-        });
-        drop((screen, pair.master, keyboard));
-        wait_until("the player leaves", || player.try_wait().unwrap().is_some());
-        assert_resumes_at(&home, "continue", "What do you do?");
-    }
-}
-
-#[test]
-fn a_signal_keeps_the_place_while_nobody_reads_the_output() {
-    let home = ferry();
-    let mut player = Running::start(&home);
-    // Far more than a pipe holds.
-    player.answer(
-        &format!("set pace line|1|{}", "|help".repeat(2000)),
-        "One coin",
-    );
-    let pid = Pid::from_child(&player.child);
-    kill_process(pid, Signal::TERM).unwrap();
-    assert!(player.child.wait().unwrap().success());
-    assert!(
-        play(&home, FERRY, "continue")
-            .stdout
-            .ends_with("One coin, or you row.\n")
-    );
 }
 
 #[test]

@@ -10,6 +10,8 @@ mod help;
 mod loading;
 #[path = "../support/pty.rs"]
 pub mod pty;
+#[cfg(unix)]
+mod signals;
 #[path = "../support/mod.rs"]
 pub mod support;
 mod updates;

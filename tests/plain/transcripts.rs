@@ -36,6 +36,18 @@ fn an_option_is_picked_by_the_start_of_its_text() {
 }
 
 #[test]
+fn an_option_is_picked_by_what_follows_its_colon_but_never_by_a_wrong_number() {
+    let home = ferry();
+    let crossing = CROSSING
+        .replace("Settle at the oars", "Row: Steadily")
+        .replace("Set sail alone", "90 strokes");
+    home.write("ferry/crossing.lute", crossing);
+    let transcript = play_in(&home, &["ferry"], "1|9|stead");
+    assert!(reply_to(&transcript, "9").starts_with("Type an option's number"));
+    assert!(reply_to(&transcript, "stead").starts_with("Ida: Mind the paint."));
+}
+
+#[test]
 fn a_bad_answer_says_what_is_valid_without_repeating_the_scene() {
     let transcript = play("1||9|2|se|dance|4");
     assert_eq!(

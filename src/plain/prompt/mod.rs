@@ -1,10 +1,13 @@
-//! What the reader is being asked, as lines to print and as a judge of answers.
+//! What the reader is being asked, as lines to print.
 
-use super::{reports, typed};
+mod judge;
+
+use super::reports;
 use crate::player::{
     Action, ChoiceView, Menu, Question, SavesPurpose, SavesScreen, Screen, Setting, SettingRow,
     Slot,
 };
+pub use judge::yes_or_no;
 
 /// A question in words.
 #[derive(Debug, Clone, PartialEq)]
@@ -207,80 +210,6 @@ impl Prompt {
     pub fn is_free_text(&self) -> bool {
         matches!(self.kind, Kind::Text(_))
     }
-
-    /// Whether `answer` is the start of an option's text.
-    pub fn offers(&self, answer: &str) -> bool {
-        self.kind == Kind::Pick && !self.starting_with(answer).is_empty()
-    }
-
-    /// What `answer` does, or what is wrong with it.
-    pub fn answer(&self, answer: &str) -> Result<Vec<Action>, String> {
-        let (number, option) = match (&self.kind, answer.trim()) {
-            (Kind::Text(_) | Kind::Number(_), _) => {
-                return Ok(vec![Action::Answer(answer.to_owned())]);
-            }
-            (Kind::Inspector, "") => return Ok(vec![Action::Close]),
-            (Kind::Inspector, line) => return Ok(vec![Action::Inspect(line.to_owned())]),
-            (Kind::YesOrNo, answer) => {
-                let yes = yes_or_no(answer).ok_or("This question takes yes or no.")?;
-                return Ok(vec![Action::Confirm(yes)]);
-            }
-            (Kind::Pick, answer) => self.pick(answer)?,
-        };
-        option
-            .effect
-            .clone()
-            .map_err(|why| format!("Option {number} is {why}."))
-    }
-
-    fn pick(&self, answer: &str) -> Result<(usize, &Entry), String> {
-        let number = answer.trim_end_matches('.').parse::<usize>().ok();
-        if let Some(found) = self.numbered().find(|(place, _)| Some(*place) == number) {
-            return Ok(found);
-        }
-        let matches = self.starting_with(answer);
-        let is_whole =
-            |(_, option): &&(usize, &Entry)| comparable(&option.label) == comparable(answer);
-        let whole: Vec<_> = matches.iter().filter(is_whole).copied().collect();
-        match if whole.is_empty() {
-            &matches[..]
-        } else {
-            &whole[..]
-        } {
-            [only] => Ok(*only),
-            [] => Err(typed::suggestion(answer).unwrap_or_else(|| {
-                "Type an option's number or the start of its text, or help for commands.".to_owned()
-            })),
-            several => {
-                let numbers: Vec<_> = several
-                    .iter()
-                    .map(|(number, _)| number.to_string())
-                    .collect();
-                Err(format!("That fits options {}.", numbers.join(" and ")))
-            }
-        }
-    }
-
-    fn numbered(&self) -> impl Iterator<Item = (usize, &Entry)> {
-        (1..).zip(&self.options)
-    }
-
-    fn starting_with(&self, answer: &str) -> Vec<(usize, &Entry)> {
-        let start = comparable(answer);
-        let fits = |(_, option): &(usize, &Entry)| {
-            !start.is_empty() && comparable(&option.label).starts_with(&start)
-        };
-        self.numbered().filter(fits).collect()
-    }
-}
-
-/// Reads the answer to a confirmation.
-pub fn yes_or_no(answer: &str) -> Option<bool> {
-    match answer.trim().to_lowercase().as_str() {
-        "y" | "yes" => Some(true),
-        "n" | "no" => Some(false),
-        _ => None,
-    }
 }
 
 fn entries(menu: &Menu) -> Vec<Entry> {
@@ -293,13 +222,4 @@ fn entries(menu: &Menu) -> Vec<Entry> {
 /// A menu's label without the ellipsis that marks a sub-menu, which would be read by name.
 fn unabridged(label: &str) -> &str {
     label.trim_end_matches('…')
-}
-
-/// Text as it sounds: a listener knows neither its letter case nor its punctuation.
-fn comparable(text: &str) -> String {
-    let letters = text
-        .chars()
-        .filter(|c| c.is_alphanumeric() || c.is_whitespace());
-    let words: String = letters.flat_map(char::to_lowercase).collect();
-    words.split_whitespace().collect::<Vec<_>>().join(" ")
 }
