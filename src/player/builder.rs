@@ -31,9 +31,9 @@ pub(super) struct Ports {
 }
 
 pub(super) enum Start {
-    Seed(Seed),
+    Seed(Box<Seed>),
     Snapshot(Box<Snapshot>),
-    Session(RuntimeSession),
+    Session(Box<RuntimeSession>),
 }
 
 #[derive(Default)]
@@ -74,7 +74,7 @@ impl PlayerBuilder {
             ports,
             store: Arc::new(MemoryStore::default()),
             reader_store: None,
-            start: Start::Seed(Seed::default()),
+            start: Start::Seed(Box::default()),
             options: Options::default(),
         }
     }
@@ -133,7 +133,7 @@ impl PlayerBuilder {
 
     /// Starts a first game from a seed. Once a run has ended, new games follow on from it.
     pub fn seed(mut self, seed: Seed) -> Self {
-        self.start = Start::Seed(seed);
+        self.start = Start::Seed(Box::new(seed));
         self
     }
 
@@ -145,7 +145,7 @@ impl PlayerBuilder {
 
     /// Takes over a session that the host built. [`Player::session`] gives it back.
     pub fn session(mut self, session: RuntimeSession) -> Self {
-        self.start = Start::Session(session);
+        self.start = Start::Session(Box::new(session));
         self
     }
 

@@ -56,6 +56,7 @@ pub(super) enum Request {
     Restore(Box<SaveRuntime>, oneshot::Sender<Result<(), PlayerError>>),
     Rollback(usize, oneshot::Sender<Result<(), PlayerError>>),
     Session(oneshot::Sender<RuntimeSession>),
+    Follow(mpsc::UnboundedSender<RuntimeSession>),
     SetPresenter(Box<dyn Presenter>),
     Reload(Arc<Runtime>, Box<Bindings>),
     Notify(Notice),
@@ -137,6 +138,14 @@ impl Player {
     pub async fn session(&self) -> Result<RuntimeSession, PlayerError> {
         let running = self.ask(Request::Session).await;
         running.or_else(|closed| self.last_session.get().cloned().ok_or(closed))
+    }
+
+    /// The session after each input that is accepted from now on, whoever sends it. Its
+    /// `output` has that input's events, and its `log` ends in that input.
+    pub fn steps(&self) -> mpsc::UnboundedReceiver<RuntimeSession> {
+        let (follower, steps) = mpsc::unbounded_channel();
+        self.tell(Request::Follow(follower));
+        steps
     }
 
     /// Replaces the presenter, and shows the new one where the story stands.

@@ -2,6 +2,7 @@
 
 use lute_tui::player::bindings::Bindings;
 use lute_tui::player::*;
+use lute_tui::runtime::Input;
 
 use crate::rig::{Recorder, Rig};
 use crate::story::{FARE, load, scene, story, story_with};
@@ -187,13 +188,57 @@ id: jobs
     );
 }
 
+struct Restless;
+
+impl PlayerHost for Restless {
+    fn idle(&mut self) -> Option<Pending<Option<Input>>> {
+        Some(ready(Some(Input::raise("deck", None))))
+    }
+}
+
 #[tokio::test(start_paused = true)]
-async fn a_bound_flow_that_talks_for_ever_is_stopped() {
+async fn a_story_that_talks_for_ever_without_asking_is_stopped() {
     let mut ports = Recorder::default();
     ports.style.line_pacing = LinePacing::Presenter;
-    let round = Bindings::parse("flow: { idle: { raise: { occasion: deck } } }").unwrap();
-    let adjust = |builder: PlayerBuilder| builder.bindings(round).autosave(Autosave::Never);
+    let adjust =
+        |builder: PlayerBuilder| builder.host(Box::new(Restless)).autosave(Autosave::Never);
     let rig = Rig::playing_with(&story(""), ports, adjust).await;
     assert_eq!(rig.player.settled().await.phase, Phase::Failed);
     assert!(rig.menu().text.contains("go round for ever"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn time_that_was_let_pass_is_told_once_after_the_old_days_scene_and_before_the_new() {
+    let world = "
+state: { run.day: { type: int, default: 1, owner: engine } }
+clock: { day: run.day, raise: { dayEnd: dusk, dayStart: dawn } }";
+    let manifest = "defaults: { luteVersion: '0.53.0', uses: [world.schema.yaml] }";
+    let folder = Folder::with(&[
+        ("lute.project.yaml", manifest),
+        ("world.schema.yaml", world),
+    ]);
+    for (name, text) in [
+        scene("dusk", "@narrator: Dusk."),
+        scene("dawn", "@narrator: Dawn."),
+    ] {
+        folder.write(&name, text);
+    }
+    let unbound = |builder: PlayerBuilder| builder.bindings(Bindings::default());
+    let rig = Rig::playing_with(&load(&folder), Recorder::default(), unbound).await;
+    rig.pick(&rig.labels()[0]).await;
+    let seen = || {
+        (
+            rig.line(),
+            rig.player.view().clock.unwrap(),
+            rig.calls("notice"),
+        )
+    };
+    assert_eq!(seen(), ("Dusk.".into(), "Day 1".into(), vec![]));
+    rig.act(Action::Advance).await;
+    assert_eq!(
+        seen(),
+        ("Dawn.".into(), "Day 2".into(), vec!["Day 2.".into()])
+    );
+    rig.read_on().await;
+    assert_eq!(rig.calls("notice"), ["Day 2."]);
 }

@@ -203,3 +203,23 @@ async fn a_new_presenter_is_shown_where_the_story_stands() {
     );
     assert!(seen.stage.background.is_some());
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_host_hears_of_each_accepted_input_once() {
+    let rig = Rig::playing(&story(FARE)).await;
+    let mut steps = rig.player.steps();
+    rig.choose("swim").await;
+    rig.choose("pay").await;
+    rig.read_on().await;
+    rig.pick("Deck").await;
+    rig.player.shutdown().await.unwrap();
+    let mut heard = Vec::new();
+    while let Some(step) = steps.recv().await {
+        let said = step
+            .output()
+            .records()
+            .find_map(|record| step.runtime().spoken(record));
+        heard.push((step.log().count(), said.unwrap().text.to_owned()));
+    }
+    assert_eq!(heard, [(2, "Paid.".to_owned()), (3, "On deck.".to_owned())]);
+}

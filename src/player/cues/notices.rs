@@ -28,15 +28,15 @@ pub(crate) fn titled(title: Option<&Text>, id: &str) -> String {
 impl CueContext<'_> {
     /// Of several moves in one batch, only the last is told.
     pub(super) fn clock_notice(&self, to: ClockAt) -> Option<Notice> {
-        let state = self.state.live();
-        let clock = self
-            .runtime
-            .clock_view(&state)
-            .filter(|_| self.runtime.clock(&state) == Some(to))?;
-        Some(Notice::new(
-            NoticeKind::Clock,
-            format!("{}.", clock_label(&self.runtime.bundle().index, &clock)),
-        ))
+        let is_last = self.runtime.clock(&self.state.live()) == Some(to);
+        self.time_now().filter(|_| is_last)
+    }
+
+    /// The time at the batch's end.
+    pub(crate) fn time_now(&self) -> Option<Notice> {
+        let clock = self.runtime.clock_view(&self.state.live())?;
+        let time = clock_label(&self.runtime.bundle().index, &clock);
+        Some(Notice::new(NoticeKind::Clock, format!("{time}.")))
     }
 
     pub(super) fn quest_notice(

@@ -54,9 +54,16 @@ impl Director {
         if by == Sender::Reader {
             self.unasked = Default::default();
         }
+        self.play_the_step();
+        Ok(())
+    }
+
+    /// Plays the batch of an input that was just accepted.
+    pub(super) fn play_the_step(&mut self) {
+        let session = self.history.session();
+        (self.followers).retain(|follower| follower.send(session.clone()).is_ok());
         self.stop_voice();
         self.play(Arrival::Onward);
-        Ok(())
     }
 
     /// The host's own input, which the story takes only when it is at rest.
@@ -74,7 +81,7 @@ impl Director {
             self.play(Arrival::Onward);
             return true;
         }
-        self.read_the_clock();
+        self.read_the_clock(self.history.cursor);
         match self.history.session().waiting() {
             Await::Choice { .. } => self.present_choice(),
             Await::Bridge { .. } => self.call_bridge(),

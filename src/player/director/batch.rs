@@ -81,6 +81,7 @@ impl Director {
         if arrival == Arrival::Jump {
             self.machine.reset(Phase::Playing);
             self.stage = self.history.stage();
+            self.shown.time_told = None;
             self.stop_voice();
         }
         (self.machine.phase, self.machine.waiting) = (Phase::Playing, Waiting::Nothing);
@@ -177,7 +178,7 @@ impl Director {
             self.show_place();
             self.restore_music();
         }
-        self.read_the_clock();
+        self.read_the_clock(next);
     }
 
     /// Shows the stage and the lines before the reader's place.
@@ -296,13 +297,9 @@ impl Director {
             CueKind::Music(cue) => return self.cue_music(cue, finished),
             CueKind::Sfx(cue) => return self.cue_sfx(cue, finished),
             CueKind::Plugin(call) => return self.run_plugin(id, &call, is_new),
-            CueKind::Presentation => self.start_presentation(),
-            CueKind::Notice(notice) => {
-                self.ports.presenter.notice(&notice);
-                if notice.kind == NoticeKind::Clock {
-                    self.read_the_clock();
-                }
-            }
+            CueKind::Presentation => self.start_presentation(id),
+            CueKind::Notice(time) if time.kind == NoticeKind::Clock => self.tell_the_time(time, id),
+            CueKind::Notice(notice) => self.ports.presenter.notice(&notice),
             CueKind::Barrier(_) | CueKind::Silent => {}
         }
         self.finish_cue(id);
@@ -314,9 +311,11 @@ impl Director {
         }
     }
 
-    fn start_presentation(&mut self) {
+    fn start_presentation(&mut self, id: CueId) {
         self.ports.presenter.clear_line();
         self.snap_stage();
+        self.read_the_clock(id);
+        self.lead_with_the_time(id);
         self.writing.autosave_due |= matches!(
             self.options.autosave,
             Autosave::Always | Autosave::Presentation

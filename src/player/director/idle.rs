@@ -5,7 +5,6 @@ use std::sync::Arc;
 use futures_util::FutureExt;
 
 use super::awaits::{Failure, Purpose};
-use super::batch::Arrival;
 use super::{Activity, Director};
 use crate::player::flow::{Effect, Idle, Offer, UnaskedSteps};
 use crate::player::{Handler, NoticeKind, Phase, Sender, Waiting};
@@ -44,7 +43,7 @@ impl Director {
             self.unasked = UnaskedSteps::default();
             return self.fail(Failure::Halted(UnaskedSteps::complaint()));
         }
-        self.play(Arrival::Onward);
+        self.play_the_step();
     }
 
     fn ask_the_host(&mut self) {
@@ -128,7 +127,7 @@ impl Director {
             Effect::Send(inputs) => match self.plan(&inputs, Sender::Reader) {
                 Ok(()) => {
                     self.unasked = UnaskedSteps::default();
-                    self.play(Arrival::Onward);
+                    self.play_the_step();
                 }
                 Err(rejected) => self.notify(NoticeKind::Warning, rejected.message),
             },

@@ -89,10 +89,11 @@ impl Director {
                 let records = runtime.read_entry(state, &entry.id);
                 let lines = records
                     .iter()
-                    .filter_map(|record| context.record_line(record));
+                    .filter_map(|record| Some(context.record_line(record)?.transcript()));
                 JournalEntry {
                     title: self.heading(entry.title.as_ref(), &entry.id),
-                    lines: lines.map(|line| line.transcript()).collect(),
+                    // The raise that such a line speaks of is long over.
+                    lines: lines.filter(|line| !line.contains("{{occasion.")).collect(),
                 }
             })
             .collect()

@@ -14,6 +14,7 @@ mod saving;
 mod screens;
 mod soundtrack;
 mod story;
+mod time_of_day;
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
@@ -103,6 +104,8 @@ pub(super) struct Director {
     /// The trail that the last reload could not follow to its end, and as much of it as it could.
     cut_short: Option<(Trail, Trail)>,
     settled_waiters: Vec<oneshot::Sender<()>>,
+    /// Hosts that follow every step.
+    followers: Vec<mpsc::UnboundedSender<RuntimeSession>>,
     view: watch::Sender<PlayerView>,
 }
 
@@ -121,11 +124,13 @@ impl Director {
         let stored = keeper.run(|vault| Ok((vault.profile(), vault.list())));
         let uses_lineage = matches!(start, Start::Seed(_));
         let start = match start {
-            Start::Seed(seed) => RuntimeSession::begin(runtime, seed).map_err(PlayerError::from)?,
+            Start::Seed(seed) => {
+                RuntimeSession::begin(runtime, *seed).map_err(PlayerError::from)?
+            }
             Start::Snapshot(snapshot) => {
                 RuntimeSession::restore(runtime, *snapshot).map_err(PlayerError::from)?
             }
-            Start::Session(session) => session,
+            Start::Session(session) => *session,
         };
         let (stored, warnings) = stored.await;
         let (profile, saves) = stored.map_err(PlayerError::from)?;
@@ -163,6 +168,7 @@ impl Director {
             inspections: Vec::new(),
             cut_short: None,
             settled_waiters: Vec::new(),
+            followers: Vec::new(),
             view,
         };
         director.boot(&warnings)?;

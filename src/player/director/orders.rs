@@ -16,6 +16,7 @@ impl Director {
             Request::Restore(save, reply) => drop(reply.send(self.restore(*save))),
             Request::Rollback(steps, reply) => drop(reply.send(self.rollback(steps))),
             Request::Session(reply) => drop(reply.send(self.history.session().clone())),
+            Request::Follow(follower) => self.followers.push(follower),
             Request::SetPresenter(presenter) => self.set_presenter(presenter),
             Request::Reload(runtime, bindings) => self.reload(runtime, *bindings),
             Request::Notify(notice) => self.ports.presenter.notice(&notice),

@@ -1,10 +1,8 @@
 //! Ends each turn: brings the presenter's screen and everyone's view up to date.
 
 use super::{Activity, Director};
-use crate::player::cues::clock_label;
 use crate::player::machine::Overlay;
-use crate::player::{PlayerView, Screen, Waiting};
-use crate::runtime::{Event, Input};
+use crate::player::{Notice, PlayerView, Screen, Waiting};
 
 /// What the presenter has been told.
 #[derive(Default)]
@@ -18,6 +16,8 @@ pub(super) struct Shown {
     ui_hidden: bool,
     pub place: Option<String>,
     pub clock: Option<String>,
+    /// The latest notice of the time.
+    pub time_told: Option<Notice>,
 }
 
 impl Shown {
@@ -96,22 +96,5 @@ impl Director {
             unsaved: self.writing.failure().cloned(),
             commands: self.machine.commands(&self.facts()),
         }
-    }
-
-    /// Time that the reader let pass shows at once; time that a scene takes, when it is over.
-    pub(super) fn read_the_clock(&mut self) {
-        if self.story.runtime.bundle().index.clock.is_none() {
-            return;
-        }
-        let last = self.history.session().log().last();
-        let was_asked = last.is_some_and(|last| matches!(last.input, Input::AdvanceClock { .. }));
-        let state = self
-            .history
-            .known_state(|event| !was_asked && matches!(event, Event::Clock { .. }));
-        self.shown.clock = self
-            .story
-            .runtime
-            .clock_view(&state)
-            .map(|clock| clock_label(&self.story.runtime.bundle().index, &clock));
     }
 }

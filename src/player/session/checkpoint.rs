@@ -65,7 +65,7 @@ impl History {
             session,
             agenda: agenda.clone(),
             stage,
-            checkpoint: false,
+            checkpoints: 0,
         };
         let mut history = match resume.map(|resume| *resume) {
             Some(Resume {

@@ -36,8 +36,8 @@ pub(super) struct Point {
     pub agenda: Agenda,
     /// The stage before this input's events.
     pub stage: Stage,
-    /// Rollback undoes this input, with those after it.
-    pub checkpoint: bool,
+    /// How many inputs up to this one were checkpoints, which rollback undoes with those after.
+    pub checkpoints: usize,
 }
 
 impl Point {
@@ -99,7 +99,7 @@ impl History {
                 session,
                 agenda,
                 stage,
-                checkpoint: false,
+                checkpoints: 0,
             },
             limits,
         )
@@ -184,7 +184,7 @@ impl History {
                 session,
                 agenda,
                 stage,
-                checkpoint,
+                checkpoints: self.current.checkpoints + usize::from(checkpoint),
             }),
             0,
         );
@@ -232,18 +232,18 @@ impl History {
 
     /// How many points back each of the inputs that can be undone lies.
     fn checkpoint_depths(&self) -> impl Iterator<Item = usize> {
-        let undoable = self.backwards().take(self.earlier.len()).enumerate();
+        let undoable = self.backwards().zip(self.earlier.iter().rev()).enumerate();
         undoable
-            .filter(|(_, point)| point.checkpoint)
+            .filter(|(_, (point, previous))| point.checkpoints > previous.checkpoints)
             .map(|(depth, _)| depth + 1)
     }
 
     fn checkpoints(&self) -> usize {
-        self.checkpoint_depths().count()
+        self.current.checkpoints - self.earlier.front().unwrap_or(&self.current).checkpoints
     }
 
     pub fn can_roll_back(&self) -> bool {
-        self.limits.rollback > 0 && self.checkpoint_depths().next().is_some()
+        self.limits.rollback > 0 && self.checkpoints() > 0
     }
 
     /// Undoes `steps` of the reader's inputs, or nothing if there are fewer.
@@ -278,7 +278,7 @@ impl History {
             }
             // A checkpoint that the agenda made was never a question.
             let previous = previous?;
-            if point.checkpoint
+            if point.checkpoints > previous.checkpoints
                 && (previous.agenda.is_empty() || *previous.session.waiting() != Await::Idle)
             {
                 return Some((depth + 1, None));
