@@ -38,3 +38,10 @@ fn an_entry_that_answers_no_occasion_can_be_shown_once_it_is_eligible() {
     assert_eq!(read(&tale, "2 1").menu(), ["A map", "Go back"]);
     assert_eq!(read(&tale, "2 1 1").said(), ["roads"]);
 }
+
+#[test]
+fn state_that_the_story_merely_never_writes_is_not_the_engines() {
+    let tale = Tale::new("state: { run.key: { type: bool, default: false } }")
+        .line("vault", "on: unlock; when: run.key");
+    assert!(read(&tale.line("arrive", "on: start"), "").has_ended());
+}

@@ -101,6 +101,7 @@ fn a_crowded_story_gives_each_occasion_a_menu_of_its_own() {
         .collect();
     let tale = Tale::new("").document("lore", &beats);
     assert_eq!(read(&tale, "").menu(), ["Bribe", "Talk"]);
+    assert_eq!(read(&tale, "2").menu()[..2], ["Guard 1", "Guard 2"]);
     assert_eq!(read(&tale, "2 3").said(), ["talk 3"]);
 }
 

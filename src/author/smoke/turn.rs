@@ -75,13 +75,10 @@ impl Turn<'_> {
                 Some(format!("{} ({})", call.tag, listed(answers)))
             }
             (Self::Idle(offers), _) => {
-                let label = &leaves(offers)
-                    .into_iter()
-                    .find(|offer| step.takes(offer))?
-                    .label;
+                let label = labels_to(step, offers)?;
                 Some(match step {
                     Move::Fill(_, answers) => format!("{label} ({})", listed(answers)),
-                    _ => label.to_string(),
+                    _ => label,
                 })
             }
             (Self::BetweenRuns, Move::NewRun) => Some("New game".to_owned()),
@@ -107,6 +104,18 @@ impl Turn<'_> {
     pub fn offers(self, kind: OfferKind) -> bool {
         matches!(self, Self::Idle(offers) if offers.iter().any(|offer| offer.kind == kind))
     }
+}
+
+/// The labels of the menus that lead to a move, and its own. The flow nests them three deep at most.
+fn labels_to(step: &Move, offers: &[Offer]) -> Option<String> {
+    offers.iter().find_map(|offer| match &offer.effect {
+        Effect::Menu(inner) => Some(format!(
+            "{}: {}",
+            offer.label.trim_end_matches('…'),
+            labels_to(step, inner)?
+        )),
+        _ => step.takes(offer).then(|| offer.label.to_string()),
+    })
 }
 
 pub(super) fn open_options(menu: &Menu) -> impl Iterator<Item = usize> + Clone {

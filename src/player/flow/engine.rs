@@ -81,9 +81,10 @@ impl Engine {
 
 fn inputs(bundle: &Bundle, survey: &Survey, occasions: &[Occasion]) -> Vec<Offer> {
     let index = &bundle.index;
-    let relations = index.relations.iter().filter(|relation| {
-        !relation.derive && is_supplied(survey, &relation.name, relation.reserved)
-    });
+    let relations = index
+        .relations
+        .iter()
+        .filter(|relation| !relation.derive && relation.reserved && survey.reads(&relation.name));
     let mut offers: Vec<_> = supplied_state(bundle, survey).filter_map(write).collect();
     offers.extend(relations.flat_map(|relation| facts(index, relation)));
     offers.extend(events(index, survey));
@@ -93,15 +94,6 @@ fn inputs(bundle: &Bundle, survey: &Survey, occasions: &[Occasion]) -> Vec<Offer
             .filter_map(|occasion| open_target(index, occasion)),
     );
     offers
-}
-
-/// A story may leave off `owner: engine`; what steers it and is never written is the engine's too.
-fn is_supplied(survey: &Survey, name: &str, owned: bool) -> bool {
-    if owned {
-        survey.reads(name)
-    } else {
-        survey.deciding.has(name) && !survey.written.has(name)
-    }
 }
 
 fn supplied_state<'a>(
@@ -122,7 +114,7 @@ fn supplied_state<'a>(
             .any(|tier| entry.path.starts_with(tier))
             && !is_clock(&entry.path)
     });
-    let supplied = writable.filter(|entry| is_supplied(survey, &entry.path, entry.owner.is_some()));
+    let supplied = writable.filter(|entry| entry.owner.is_some() && survey.reads(&entry.path));
     supplied
         .map(|entry| (&entry.path, &**entry))
         .collect::<BTreeMap<_, _>>()

@@ -9,26 +9,6 @@ use crate::bundle::Text;
 use crate::player::humanise;
 use crate::runtime::{Input, Runtime, State};
 
-/// The most raises that a story can have and still list them all in one menu.
-const MAX_FLAT_RAISES: usize = 12;
-/// The fewest targets that earn an occasion a menu of its own in a crowded story.
-const MIN_FOLDED_RAISES: usize = 3;
-
-/// Whether one menu would be too long. It is decided once, so that menus keep their shape.
-pub(super) fn is_crowded(occasions: &[Occasion]) -> bool {
-    let offered = || {
-        occasions
-            .iter()
-            .filter(|occasion| occasion.role == Role::Ordinary)
-    };
-    let groups = offered().filter(|occasion| occasion.raises.len() >= MIN_FOLDED_RAISES);
-    groups.count() > 1
-        && offered()
-            .map(|occasion| occasion.raises.len())
-            .sum::<usize>()
-            > MAX_FLAT_RAISES
-}
-
 /// A story at one idle.
 #[derive(Clone, Copy)]
 pub(super) struct Moment<'a> {
@@ -120,8 +100,7 @@ impl<'a> Moment<'a> {
             {
                 chapter = Some(prospects.len());
             }
-            if self.flow.crowded && occasion.raises.len() >= MIN_FOLDED_RAISES && !raises.is_empty()
-            {
+            if occasion.is_folded && !raises.is_empty() {
                 raises = vec![fold(occasion, raises)];
             }
             prospects.append(&mut raises);

@@ -42,8 +42,6 @@ pub struct Flow {
     time: Option<Time>,
     errands: Vec<Errand>,
     engine: Engine,
-    /// Whether there are so many targets that each occasion gets a menu of its own.
-    crowded: bool,
     has_runs: bool,
     new_game: Option<Input>,
     bound: Option<Bound>,
@@ -61,7 +59,6 @@ impl Flow {
             time: Time::of(bundle, &survey),
             errands: errands::of(&survey),
             engine: Engine::of(bundle, &survey, &occasions),
-            crowded: menu::is_crowded(&occasions),
             has_runs: new_game.is_some() || remembers_runs(bundle, &survey),
             new_game: new_game.map(|raise| {
                 occasions::raise(&bundle.index, &raise.occasion, raise.target.as_deref())

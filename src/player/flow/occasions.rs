@@ -15,6 +15,11 @@ use crate::player::form::{Field, FieldKind, Form};
 use crate::player::humanise;
 use crate::runtime::{Input, Pick, Raising, Runtime, State};
 
+/// The most raises that a story can have and still list them all in one menu.
+const MAX_FLAT_RAISES: usize = 12;
+/// The fewest targets that earn an occasion a menu of its own in a crowded story.
+const MIN_FOLDED_RAISES: usize = 3;
+
 /// An occasion, with the raises of it that could do something.
 #[derive(Debug)]
 pub(super) struct Occasion {
@@ -30,6 +35,8 @@ pub(super) struct Occasion {
     pub(super) outside_run: bool,
     /// Whether it could be the start of a story that names none.
     pub(super) may_open: bool,
+    /// Whether its targets have a menu of their own.
+    pub(super) is_folded: bool,
 }
 
 /// An occasion raised for one target, or for none.
@@ -99,11 +106,36 @@ pub(super) fn of(bundle: &Bundle, survey: &Survey) -> Vec<Occasion> {
                 .map(|beat| beat.id.clone())
                 .collect(),
             open_prefix: open_prefix(index, usage),
+            is_folded: false,
             may_open: usage.may_open(),
             outside_run: index.outside_run.iter().any(|name| name == usage.name),
         }
     };
-    usages.iter().map(occasion).collect()
+    let mut occasions: Vec<_> = usages.iter().map(occasion).collect();
+    fold_if_crowded(&mut occasions);
+    occasions
+}
+
+/// Splits a menu that would be too long. It is decided once, so that menus keep their shape.
+fn fold_if_crowded(occasions: &mut [Occasion]) {
+    let mut offered: Vec<_> = occasions
+        .iter_mut()
+        .filter(|occasion| occasion.role == Role::Ordinary)
+        .collect();
+    let raises: usize = offered.iter().map(|occasion| occasion.raises.len()).sum();
+    offered.retain(|occasion| occasion.raises.len() >= MIN_FOLDED_RAISES && !occasion.outside_run);
+    if raises <= MAX_FLAT_RAISES || offered.len() < 2 {
+        return;
+    }
+    for occasion in offered {
+        occasion.is_folded = true;
+        for Raise { offer, .. } in &mut occasion.raises {
+            // The menu's heading already names the occasion.
+            if let Some((_, target)) = offer.label.split_once(": ") {
+                offer.label = target.into();
+            }
+        }
+    }
 }
 
 fn usages<'a>(index: &'a ProjectIndex, survey: &Survey<'a>) -> Vec<Usage<'a>> {

@@ -1,50 +1,17 @@
-//! One pass over a bundle, noting what the story reads, writes and waits for.
+//! One pass over a bundle, noting what the story reads, raises and waits for.
 
 use rustc_hash::FxHashSet;
 
 use crate::bundle::{
-    Bundle, Cel, CommandKind, Entry, Expr, Fact, Handler, Placeholder, PlaceholderValue, Premise,
-    Quest, Raise, Reward,
+    Bundle, Cel, CommandKind, Entry, Expr, Handler, Placeholder, PlaceholderValue, Premise, Quest,
+    Raise, Reward,
 };
-
-/// State paths and relations, by name. A `per:` family stands for all its members.
-#[derive(Debug, Default)]
-pub(super) struct Names<'a>(FxHashSet<&'a str>);
-
-impl<'a> Names<'a> {
-    pub(super) fn has(&self, name: &str) -> bool {
-        self.0.contains(name)
-            || name
-                .rsplit_once('.')
-                .is_some_and(|(family, _)| self.0.contains(family))
-    }
-
-    fn add(&mut self, name: &'a str) {
-        self.0
-            .insert(name.split_once('[').map_or(name, |(family, _)| family));
-    }
-
-    fn add_reads(&mut self, expr: &'a Expr) {
-        expr.walk(&mut |node| match node {
-            Expr::Path(path) | Expr::Has(path) => self.add(path),
-            Expr::Call(_, args) => {
-                if let Some(Expr::String(relation)) = args.first() {
-                    self.add(relation);
-                }
-            }
-            _ => {}
-        });
-    }
-}
 
 /// What the flow needs to know about a story's commands.
 #[derive(Debug, Default)]
 pub(super) struct Survey<'a> {
-    /// Read while a beat plays.
-    shown: Names<'a>,
-    /// Read to decide which beat plays, how a quest goes or whether the game is over.
-    pub(super) deciding: Names<'a>,
-    pub(super) written: Names<'a>,
+    /// State paths and relations. A `per:` family stands for all its members.
+    read: FxHashSet<&'a str>,
     /// The occasions that a directive or a reward raises.
     pub(super) raised: FxHashSet<&'a str>,
     pub(super) quests: Vec<&'a Quest>,
@@ -57,13 +24,12 @@ pub(super) struct Survey<'a> {
 impl<'a> Survey<'a> {
     pub(super) fn of(bundle: &'a Bundle) -> Self {
         let mut survey = Self::default();
-        outer_conditions(bundle).for_each(|cel| survey.deciding.add_reads(&cel.expr));
+        outer_conditions(bundle).for_each(|cel| survey.expression(&cel.expr));
         for premise in bundle.index.rules.iter().flat_map(|rule| &rule.body) {
             if let Premise::Atom { atom, .. } | Premise::Count { atom, .. } = premise {
-                survey.deciding.add(&atom.relation);
+                survey.read.insert(&atom.relation);
             }
         }
-        survey.asserts(&bundle.index.seed_facts);
         for command in bundle
             .artifacts
             .iter()
@@ -74,43 +40,29 @@ impl<'a> Survey<'a> {
         survey
     }
 
+    /// Whether the story reads a state path or a relation.
     pub(super) fn reads(&self, name: &str) -> bool {
-        self.shown.has(name) || self.deciding.has(name)
+        self.read.contains(name)
+            || name
+                .rsplit_once('.')
+                .is_some_and(|(family, _)| self.read.contains(family))
     }
 
     pub(super) fn reads_under(&self, prefix: &str) -> bool {
-        self.shown
-            .0
-            .iter()
-            .chain(&self.deciding.0)
-            .any(|name| name.starts_with(prefix))
+        self.read.iter().any(|name| name.starts_with(prefix))
     }
 
     fn command(&mut self, kind: &'a CommandKind) {
-        let decides = matches!(
-            kind,
-            CommandKind::Quest(_) | CommandKind::Entry(_) | CommandKind::Beat(_)
-        );
-        let reads = if decides {
-            &mut self.deciding
-        } else {
-            &mut self.shown
-        };
-        expressions(kind, &mut |cel| reads.add_reads(&cel.expr));
+        expressions(kind, &mut |cel| self.expression(&cel.expr));
+        kind.options()
+            .iter()
+            .for_each(|option| self.placeholders(&option.placeholders));
         match kind {
             CommandKind::Line(line) => self.placeholders(&line.details().placeholders),
-            CommandKind::Set(set) => self.written.add(&set.path),
-            CommandKind::Assert(fact) => self.written.add(&fact.relation),
-            CommandKind::Plugin(call) => {
-                call.effects
-                    .iter()
-                    .for_each(|effect| self.written.add(&effect.path));
-                self.asserts(&call.asserts);
-                self.raises(&call.raises);
-            }
+            CommandKind::Plugin(call) => self.raises(&call.raises),
             CommandKind::Quest(quest) => {
                 self.quests.push(quest);
-                rewards(quest).for_each(|reward| self.reward(reward));
+                rewards(quest).for_each(|reward| self.raises(&reward.raises));
             }
             CommandKind::Entry(entry) if entry.on.is_none() => self.loose_entries.push(entry),
             CommandKind::On(handler) => self
@@ -120,31 +72,31 @@ impl<'a> Survey<'a> {
         }
     }
 
+    fn expression(&mut self, expr: &'a Expr) {
+        expr.walk(&mut |node| match node {
+            Expr::Path(path) | Expr::Has(path) => self.path(path),
+            Expr::Call(_, args) if let Some(Expr::String(relation)) = args.first() => {
+                self.path(relation)
+            }
+            _ => {}
+        });
+    }
+
     fn placeholders(&mut self, placeholders: &'a [Placeholder]) {
         for placeholder in placeholders {
             match &placeholder.value {
-                PlaceholderValue::Path { path } => self.shown.add(path),
+                PlaceholderValue::Path { path } => self.path(path),
                 PlaceholderValue::Ref {
                     expr: Some(cel), ..
-                } => self.shown.add_reads(&cel.expr),
+                } => self.expression(&cel.expr),
                 _ => {}
             }
         }
     }
 
-    fn reward(&mut self, reward: &'a Reward) {
-        reward
-            .credits
-            .iter()
-            .for_each(|path| self.written.add(path));
-        self.asserts(&reward.asserts);
-        self.raises(&reward.raises);
-    }
-
-    fn asserts(&mut self, facts: &'a [Fact]) {
-        facts
-            .iter()
-            .for_each(|fact| self.written.add(&fact.relation));
+    fn path(&mut self, path: &'a str) {
+        self.read
+            .insert(path.split_once('[').map_or(path, |(family, _)| family));
     }
 
     fn raises(&mut self, raises: &'a [Raise]) {
