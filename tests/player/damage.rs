@@ -1,4 +1,4 @@
-//! Seeded damage to saves and profiles. `FUZZ_CASES=200000` makes it a long run.
+//! Seeded damage to saves and profiles. `LUTE_FUZZ_ROUNDS=100` makes it a long run.
 
 use std::sync::Arc;
 
@@ -60,7 +60,7 @@ async fn a_damaged_save_or_profile_never_stops_the_player_or_reaches_the_screen_
         format!("profile:{}", story.fingerprint()),
     ];
 
-    let cases = std::env::var("FUZZ_CASES").map_or(400, |count| count.parse().unwrap());
+    let cases = 400 * std::env::var("LUTE_FUZZ_ROUNDS").map_or(1, |count| count.parse().unwrap());
     let mut loaded = 0;
     for seed in 0..cases {
         println!("seed {seed}");

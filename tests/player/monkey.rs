@@ -1,4 +1,4 @@
-//! A seeded monkey at the director. `MONKEY_ACTIONS=100000` makes it a long run.
+//! A seeded monkey at the director. `LUTE_MONKEY_ACTIONS=100000` makes it a long run.
 
 use std::sync::Arc;
 
@@ -147,7 +147,7 @@ async fn check(rig: &Rig) -> bool {
 
 #[tokio::test(start_paused = true)]
 async fn a_monkey_never_leaves_the_player_stuck_or_out_of_step_with_its_log() {
-    let actions = std::env::var("MONKEY_ACTIONS").map_or(4000, |count| count.parse().unwrap());
+    let actions = std::env::var("LUTE_MONKEY_ACTIONS").map_or(4000, |count| count.parse().unwrap());
     let story = busy_story();
     let mut bells_counted = 0;
     let mut store = Arc::default();
