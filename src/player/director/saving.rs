@@ -16,6 +16,10 @@ use crate::runtime::{Await, Snapshot};
 /// How long read marks and settings wait for others to be written with them.
 const PROFILE_DELAY: Duration = Duration::from_millis(300);
 
+/// After a slow write they wait this many times its length, so that a large profile or a
+/// slow disk builds up no queue for quitting to wait on.
+const PROFILE_REST: u32 = 4;
+
 /// The most characters of a line that a save's summary keeps.
 const SUMMARY_CHARS: usize = 200;
 
@@ -24,6 +28,8 @@ pub(super) struct Writing {
     /// The autosave is written when the story next comes to rest.
     pub autosave_due: bool,
     pub profile_due: Option<Instant>,
+    profile_writes: usize,
+    last_profile_write: Duration,
     /// Store jobs whose result the reader waits for.
     pub awaited: usize,
     /// Those of them that decide what the reader's next action means.
@@ -267,10 +273,9 @@ impl Director {
     }
 
     pub(super) fn schedule_profile(&mut self) {
-        if !self.changes.is_empty() {
-            self.writing
-                .profile_due
-                .get_or_insert_with(|| Instant::now() + PROFILE_DELAY);
+        if !self.changes.is_empty() && self.writing.profile_writes == 0 {
+            let delay = PROFILE_DELAY.max(self.writing.last_profile_write * PROFILE_REST);
+            (self.writing.profile_due).get_or_insert_with(|| Instant::now() + delay);
         }
     }
 
@@ -283,7 +288,11 @@ impl Director {
         let job = self
             .keeper
             .run(move |vault| vault.write_profile(changes, &runtime));
-        self.when_kept(Urgency::Background, job, |director, outcome| {
+        let started = Instant::now();
+        self.writing.profile_writes += 1;
+        self.when_kept(Urgency::Background, job, move |director, outcome| {
+            director.writing.profile_writes -= 1;
+            director.writing.last_profile_write = started.elapsed();
             director.note_write(outcome.err(), "Your read marks and settings", |writing| {
                 &mut writing.profile_failure
             });
