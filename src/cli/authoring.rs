@@ -1,6 +1,6 @@
 //! The options of play that are for authors, and their wiring to the player.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::failure::warn;
@@ -65,10 +65,16 @@ impl Authoring {
             .scene
             .as_ref()
             .map(|name| story.subject().present(name));
-        let session = args.from.as_ref().map(|script| {
-            let subject = story.subject();
-            PlayScript::read(script, &subject)?.session(&subject, story.runtime.clone())
-        });
+        let scene = scene
+            .transpose()
+            .map_err(|why| Failure::input(format_args!("--scene: {why}")))?;
+        let session = args
+            .from
+            .as_deref()
+            .map(|script| session_after(script, story))
+            .transpose()?;
+        // This may make a folder, which is no edit.
+        let recording = args.record.as_deref().map(Recording::to).transpose()?;
         let sources = args
             .has_inspector()
             .then(|| Sources::new(story.location.root.clone(), story.map.clone()));
@@ -88,11 +94,9 @@ impl Authoring {
                 .map_err(|error| Failure::input(format_args!("--watch: {error}")))?,
             player,
             sources,
-            scene: scene
-                .transpose()
-                .map_err(|why| Failure::input(format_args!("--scene: {why}")))?,
-            session: session.transpose()?,
-            recording: args.record.as_deref().map(Recording::to).transpose()?,
+            scene,
+            session,
+            recording,
         })
     }
 
@@ -123,6 +127,11 @@ impl Authoring {
         }
         Ok(())
     }
+}
+
+fn session_after(script: &Path, story: &Story) -> Outcome<RuntimeSession> {
+    let subject = story.subject();
+    Ok(PlayScript::read(script, &subject)?.session(&subject, story.runtime.clone())?)
 }
 
 /// Hands each edit of a story to its player.

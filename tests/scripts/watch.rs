@@ -49,6 +49,23 @@ fn an_edit_returns_to_the_same_line_after_the_same_choices() {
 }
 
 #[test]
+fn lines_added_to_a_scene_that_was_read_to_its_end_are_played() {
+    let folder = orchard_with(&[]);
+    let mut pty = after_the_choice(&folder, ".");
+    pty.advance_to("What next?");
+    edit(
+        &folder,
+        GATE,
+        "</branch>",
+        "</branch>\n@wyn: A gull lands.\n@wyn: It leaves.",
+    );
+    pty.wait_until("the first new line is on", |pty| {
+        pty.text().contains("A gull lands.") && !pty.text().contains("What next?")
+    });
+    assert!(!pty.text().contains("It leaves."));
+}
+
+#[test]
 fn a_broken_edit_shows_its_error_and_the_old_story_runs_on() {
     let folder = orchard_with(&[]);
     let mut pty = after_the_choice(&folder, ".");

@@ -28,6 +28,8 @@ pub(crate) struct Trail {
     pub(super) event: Option<usize>,
     /// That event's line id, and its text as written.
     pub(super) line: Option<(Text, Text)>,
+    /// Once a scene has been read to its end, its last line, after which an edit may add more.
+    last_read: Option<(usize, (Text, Text))>,
 }
 
 impl Trail {
@@ -61,6 +63,7 @@ impl From<SaveRuntime> for Trail {
             steps: save.pending_steps,
             event,
             line,
+            last_read: None,
         }
     }
 }
@@ -68,13 +71,23 @@ impl From<SaveRuntime> for Trail {
 impl History {
     pub fn trail(&self) -> Trail {
         let event = self.events().get(self.cursor);
-        let line = event.and_then(|event| spoken(self.runtime(), event));
+        let is_over = event.is_none()
+            && matches!(self.session().waiting(), Await::Idle | Await::Ended { .. });
+        let mut lines =
+            (0..self.events().len()).filter_map(|index| Some((index, self.line_at(index)?)));
         Trail {
             log: self.session().log().clone(),
             steps: self.current.agenda.steps.iter().cloned().collect(),
             event: event.map(|_| self.cursor),
-            line: line.map(|spoken| (spoken.line.line_id.clone(), spoken.line.text.clone())),
+            line: self.line_at(self.cursor),
+            last_read: is_over.then(|| lines.next_back()).flatten(),
         }
+    }
+
+    /// The id and the written text of an event that is a line.
+    fn line_at(&self, event: usize) -> Option<(Text, Text)> {
+        let line = spoken(self.runtime(), self.events().get(event)?)?.line;
+        Some((line.line_id.clone(), line.text.clone()))
     }
 
     /// Follows a trail as far as it still applies. If that is not all the way, says where it stopped.
@@ -104,8 +117,13 @@ impl History {
         history.finish_batch();
         if let Some(event) = trail.event {
             history.cursor = history.find_again(event, trail.line);
-            history.played = history.cursor;
+        } else if let Some((event, line)) = trail.last_read {
+            let read = history.find_again(event, Some(line)) + 1;
+            if (read..history.cursor).any(|event| history.line_at(event).is_some()) {
+                history.cursor = read;
+            }
         }
+        history.played = history.cursor;
         history.agenda().plan(trail.steps);
         Ok((history, None))
     }
