@@ -197,3 +197,21 @@ fn reading_an_entry_aside_gives_its_lines_and_changes_nothing() {
         ["2", "false"]
     );
 }
+
+#[test]
+fn an_entry_about_a_kind_reads_aside_for_each_member_it_was_read_for() {
+    let entry = "<entry id=\"guide\" on=\"spot\" target=\"kind:bird\">\n@narrator: A {{occasion.target}}.\n</entry>";
+    let mut game = Story::new("entities:\n  bird: { members: [gull, tern, wren] }")
+        .occasions("spot: { target: { prefix: bird, entity: bird } }")
+        .lore(entry)
+        .begin();
+    game.raise("spot@bird.wren");
+    game.raise("spot@bird.gull");
+    game.new_run();
+    let lines = game.runtime.read_entry(&game.state, "guide");
+    let texts: Vec<_> = lines
+        .iter()
+        .map(|line| game.runtime.spoken(line).unwrap().text)
+        .collect();
+    assert_eq!(texts, ["A gull.", "A wren."]);
+}

@@ -116,14 +116,10 @@ pub enum RecordKind {
         value: Value,
         cause: Cause,
     },
-    Assert {
-        fact: Fact,
-        cause: Cause,
-    },
-    Retract {
-        pattern: Fact,
-        cause: Cause,
-    },
+    /// A fact was asserted.
+    Assert { fact: Fact, cause: Cause },
+    /// The facts that fit a pattern were retracted.
+    Retract { pattern: Fact, cause: Cause },
     /// A quest was accepted; `ignored` is its status when it had already started.
     Accept {
         quest: Text,
@@ -138,18 +134,12 @@ pub enum RecordKind {
     /// A hub's `<return>` body starts.
     HubReturn,
     /// A match took this arm, or none of them.
-    Match {
-        arm: Option<usize>,
-    },
+    Match { arm: Option<usize> },
     /// An entry's body starts.
-    Entry {
-        first_read: bool,
-        eligible: bool,
-    },
+    Entry { first_read: bool, eligible: bool },
     /// A bundle beat's body starts.
-    Beat {
-        eligible: bool,
-    },
+    Beat { eligible: bool },
+    /// A plugin directive was called.
     Plugin(Box<PluginRecord>),
     /// A quest has a new status.
     Quest {
@@ -163,6 +153,7 @@ pub enum RecordKind {
         objective: Text,
         failed_by: Option<FailedBy>,
     },
+    /// A reward was granted.
     Grant(Arc<Grant>),
     /// A sub-quest was accepted while its parent was not active, to no effect.
     AcceptSpent {
@@ -227,8 +218,11 @@ pub enum Cause {
 /// A write that was not made.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Skipped {
+    /// To this path.
     Set(Text),
+    /// Of this fact.
     Assert(Fact),
+    /// Of this pattern.
     Retract(Fact),
 }
 

@@ -65,7 +65,9 @@ pub struct Menu {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Construct {
+    /// Asked once.
     Branch,
+    /// Asked again until an exit is taken.
     Hub,
 }
 
@@ -81,7 +83,9 @@ pub struct MenuOption {
     /// It is open only because a trace could not decide its guard.
     #[serde(skip)]
     pub undecided: bool,
+    /// It leaves its hub.
     pub exit: bool,
+    /// It can be taken once in a presentation.
     pub once: bool,
 }
 
@@ -89,6 +93,7 @@ pub struct MenuOption {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum OptionVerdict {
+    /// It may.
     Open,
     /// Its guard is false.
     Closed,

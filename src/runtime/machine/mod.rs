@@ -20,10 +20,12 @@ pub use plan::{Plan, Task};
 pub use raise::Call;
 
 use self::clock::Movement;
-use super::Observation;
+
 use super::program::{Node, Program};
 use super::world::{Scope, Truth, World, meter};
-use super::{Await, Event, Halt, HaltKind, Output, Record, RecordKind, Rejected, Site, Skipped};
+use super::{
+    Await, Event, Halt, HaltKind, Observation, Output, Record, RecordKind, Rejected, Site, Skipped,
+};
 
 /// Why the machine stopped before its plan was done.
 pub enum Stop {

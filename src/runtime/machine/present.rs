@@ -88,6 +88,13 @@ impl Machine<'_> {
         };
         self.world
             .spend(program, id, member, |spend| *spend = presented);
+        if let (BeatKind::Entry, Some(member)) = (unit.kind, member) {
+            // So that a journal can show an entry about a kind for the members it was read for.
+            self.world
+                .change_spend(program, (id, Some(member.into())), |spend| {
+                    spend.user = true
+                });
+        }
         self.then([Task::Settle(0)]);
         if unit.advances.is_some() && self.world.trace.is_none() {
             self.then([Task::AdvanceBy(id)]);

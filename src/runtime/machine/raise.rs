@@ -4,10 +4,10 @@ use itertools::Itertools;
 
 use super::{Flow, Machine, Stop, Task};
 use crate::bundle::{Judge, Select, Text};
-use crate::runtime::Observation;
+
 use crate::runtime::program::{Condition, OccasionId, PathId, Program, QuestId, SeatId};
 use crate::runtime::world::{Seam, SeatFilter, Standing};
-use crate::runtime::{Event, Pick, Raised, RejectCode, Site, Value};
+use crate::runtime::{Event, Observation, Pick, Raised, RejectCode, Site, Value};
 
 /// One raise of an occasion.
 #[derive(Clone, Default, PartialEq)]

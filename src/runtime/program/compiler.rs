@@ -6,16 +6,21 @@ use crate::runtime::{QuestStatus, Value};
 
 /// How deeply an expression may nest.
 const MAX_EXPRESSION_DEPTH: usize = 256;
-/// How many reads a story's expressions may make. An indexed read counts once for each member.
-pub(super) const MAX_READS: usize = 10_000_000;
-pub(super) const TOO_MANY_READS: &str = "the story's expressions make more than ten million reads";
+
+/// What some expressions read.
+#[derive(Default)]
+pub struct Reads {
+    pub sources: Vec<Source>,
+    /// The families that they index, and so may read any member of.
+    pub families: Vec<Box<str>>,
+}
 
 /// Resolves expressions against a program, noting what they read.
 pub struct Compiler<'a> {
     program: &'a Program,
     params: &'a [DefParam],
     depth: usize,
-    pub reads: Vec<Source>,
+    pub reads: Reads,
 }
 
 impl<'a> Compiler<'a> {
@@ -24,7 +29,7 @@ impl<'a> Compiler<'a> {
             program,
             params,
             depth: 0,
-            reads: Vec::new(),
+            reads: Reads::default(),
         }
     }
 
@@ -60,9 +65,7 @@ impl<'a> Compiler<'a> {
                 "an expression nests more than {MAX_EXPRESSION_DEPTH} deep"
             ));
         }
-        if self.reads.len() > MAX_READS {
-            return Err(TOO_MANY_READS.into());
-        }
+
         self.depth += 1;
         let node = compile(self);
         self.depth -= 1;
@@ -110,13 +113,12 @@ impl<'a> Compiler<'a> {
 
     fn read(&mut self, name: &str) -> Option<PathId> {
         let path = self.program.path(name)?;
-        self.reads.push(Source::Path(path));
+        self.reads.sources.push(Source::Path(path));
         Some(path)
     }
 
     fn family(&mut self, name: &str) -> Box<str> {
-        self.reads
-            .extend(self.program.paths_under(name).map(Source::Path));
+        self.reads.families.push(name.into());
         name.into()
     }
 
@@ -181,13 +183,13 @@ impl<'a> Compiler<'a> {
 
     fn visited(&mut self, id: &str) -> Node {
         let unit = self.program.unit(id);
-        self.reads.extend(unit.map(Source::Visit));
+        self.reads.sources.extend(unit.map(Source::Visit));
         unit.map_or(Node::Constant(Value::Bool(false)), Node::Visited)
     }
 
     fn query(&mut self, relation: &str, args: &[Expr]) -> Result<Box<Query>, String> {
         let relation = self.program.relation(relation)?;
-        self.reads.push(Source::Relation(relation));
+        self.reads.sources.push(Source::Relation(relation));
         let args = args
             .iter()
             .map(|arg| self.argument(arg))

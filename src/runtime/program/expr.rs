@@ -1,9 +1,12 @@
 //! Expressions with their names resolved, and what each of them reads.
 
-use super::compiler::{MAX_READS, TOO_MANY_READS};
+use super::compiler::Reads;
 use super::{Compiler, LoadError, PathId, Program, RelationId, Source, Symbol, UnitId, Watcher};
 use crate::bundle::{BinaryOp, Cel, Text};
 use crate::runtime::Value;
+
+/// How many members of families the conditions of quests, beats and rules may depend on in all.
+const MAX_WATCHES: usize = 10_000_000;
 
 /// A node of a linked expression.
 #[derive(Debug)]
@@ -89,28 +92,47 @@ impl Program {
             LoadError::new(format!("the condition `{raw:.80}` is malformed: {problem}"))
         })?;
         let reads = compiler.reads;
-        self.note_reads(&reads)?;
         if let Some(watcher) = watcher {
-            reads
-                .into_iter()
-                .for_each(|source| self.watch(source, watcher));
+            self.watch_reads(&reads, watcher)?;
         }
+        self.note_reads(reads);
         Ok(Condition {
             node,
             raw: raw.into(),
         })
     }
 
-    pub(super) fn note_reads(&mut self, reads: &[Source]) -> Result<(), LoadError> {
-        self.reads += reads.len();
-        if self.reads > MAX_READS {
-            return Err(LoadError::new(TOO_MANY_READS.into()));
+    fn watch_reads(&mut self, reads: &Reads, watcher: Watcher) -> Result<(), LoadError> {
+        reads
+            .sources
+            .iter()
+            .for_each(|&source| self.watch(source, watcher));
+        for family in &reads.families {
+            let members: Vec<_> = self.paths_under(family).collect();
+            self.member_watches += members.len();
+            if self.member_watches > MAX_WATCHES {
+                return Err(LoadError::new(format!(
+                    "the story's conditions depend on more than {MAX_WATCHES} members of families"
+                )));
+            }
+            members
+                .into_iter()
+                .for_each(|path| self.watch(Source::Path(path), watcher));
         }
+        Ok(())
+    }
+
+    pub(super) fn note_reads(&mut self, reads: Reads) {
         self.read_paths
-            .extend(reads.iter().filter_map(|source| match source {
+            .extend(reads.sources.iter().filter_map(|source| match source {
                 Source::Path(path) => Some(*path),
                 _ => None,
             }));
-        Ok(())
+        for family in reads.families {
+            if self.read_families.insert(family.clone()) {
+                let members: Vec<_> = self.paths_under(&family).collect();
+                self.read_paths.extend(members);
+            }
+        }
     }
 }

@@ -85,8 +85,10 @@ pub struct Program {
     pub watched_scene_paths: Vec<PathId>,
     /// Every path that some expression or marker reads.
     pub read_paths: FxHashSet<PathId>,
-    /// How many reads its expressions make.
-    reads: usize,
+    /// The families whose members are all among them.
+    read_families: FxHashSet<Box<str>>,
+    /// How many of the watchers are there for a member of a family.
+    member_watches: usize,
     /// How many commands the story has.
     pub size: usize,
     sorted_paths: std::sync::OnceLock<Vec<PathId>>,

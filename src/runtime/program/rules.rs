@@ -107,6 +107,7 @@ impl Program {
             let node = compiler.compile(&cel.expr)?;
             let reads_facts = compiler
                 .reads
+                .sources
                 .iter()
                 .any(|source| matches!(source, Source::Relation(_)));
             if reads_facts {

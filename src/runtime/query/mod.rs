@@ -3,16 +3,18 @@
 mod selection;
 mod verdict;
 
+use std::sync::Arc;
+
 use super::host::{bad_input, unknown};
-use super::program::{Compiler, canonical, reserved_default};
+use super::program::{Compiler, TARGET, canonical, reserved_default};
 use super::snapshot::{statuses, values};
 
 use super::world::spell;
 use super::{
-    ClockAt, ClockView, Evaluation, Input, ObjectiveView, QuestStatus, QuestView, Record,
-    RecordKind, RejectCode, Rejected, Runtime, Scalar, State, Value, WorldView,
+    ClockAt, ClockView, Evaluation, Event, Input, ObjectiveView, QuestStatus, QuestView, Record,
+    RecordKind, RejectCode, Rejected, Runtime, Scalar, State, Trace, Value, WorldView,
 };
-use crate::bundle::{CommandKind, DefParam, Expr};
+use crate::bundle::{CommandKind, DefParam, Expr, Text};
 
 impl Runtime {
     /// Whether the story's `terminal` condition holds.
@@ -180,34 +182,42 @@ impl Runtime {
             })
     }
 
-    /// The lines that reading an entry would say now.
+    /// The lines that reading an entry would say now; for one about a kind, for each member it was read for.
     pub fn read_entry(&self, state: &State, id: &str) -> Vec<Record> {
-        let Some(unit) = self.program.unit(id).map(|unit| &self.program.units[unit]) else {
+        let program = &self.program;
+        let (Some(unit), Some(target)) = (program.unit(id), program.path(TARGET)) else {
             return Vec::new();
         };
         let mut world = state.committed().clone();
         // A lenient trace of the entry's own document moves no quest and halts at no marker.
-        world.trace = Some(
-            super::Trace {
-                document: unit.document,
-                accepts: Vec::new(),
-                lenient: true,
-            }
-            .into(),
-        );
+        world.trace = Some(Arc::new(Trace {
+            document: program.units[unit].document,
+            accepts: Vec::new(),
+            lenient: true,
+        }));
         world.stale = Default::default();
-        let output = self
-            .step(
-                &mut State::new(world),
-                &Input::PresentScene {
-                    scene: unit.id.clone(),
-                },
-            )
-            .unwrap_or_default();
-        output
-            .records()
-            .filter(|record| matches!(record.kind, RecordKind::Line(_)))
-            .cloned()
-            .collect()
+        let read_for = world.history.spends.range((unit, None)..(unit + 1, None));
+        let mut members: Vec<_> = read_for
+            .filter_map(|((_, member), _)| member.clone())
+            .map(Some)
+            .collect();
+        if members.is_empty() {
+            members.push(None);
+        }
+        let read = |member: Option<Text>| {
+            let mut state = State::new(world.clone());
+            state.world.put(program, target, member.map(Value::Str));
+            self.step(&mut state, &Input::PresentScene { scene: id.into() })
+                .unwrap_or_default()
+                .events
+        };
+        let lines = members
+            .into_iter()
+            .flat_map(read)
+            .filter_map(|event| match event {
+                Event::Record(record) if matches!(record.kind, RecordKind::Line(_)) => Some(record),
+                _ => None,
+            });
+        lines.collect()
     }
 }

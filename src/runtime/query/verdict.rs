@@ -110,7 +110,7 @@ fn guard_reads(scope: Scope, condition: &Expr) -> Vec<GuardRead> {
     let mut compiler = Compiler::new(scope.program, &[]);
     let sources = compiler
         .compile(condition)
-        .map(|_| compiler.reads)
+        .map(|_| compiler.reads.sources)
         .unwrap_or_default();
     let mut reads: Vec<_> = (sources.into_iter())
         .filter_map(|source| match source {

@@ -9,8 +9,9 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::code::{Arm, Document, MatchCode, Op, PluginCode, SetCode};
+use super::compiler::Reads;
 use super::paths::default_of;
-use super::{Compiler, LoadError, PathId, Program, Source, canonical, json_size, targets};
+use super::{Compiler, LoadError, PathId, Program, canonical, json_size, targets};
 use crate::bundle::{
     Artifact, BinaryOp, Bundle, Command, CommandKind, Expr, Line, Match, Part, PluginCall, Set,
     SetOp, StateEntry,
@@ -29,7 +30,7 @@ impl Program {
             .collect();
         for linked in linked {
             let (document, reads) = linked?;
-            self.note_reads(&reads)?;
+            self.note_reads(reads);
             self.size += document.ops.len();
             self.documents.push(document);
         }
@@ -42,7 +43,7 @@ impl Program {
         document: usize,
         path: &str,
         artifact: &Artifact,
-    ) -> Result<(Document, Vec<Source>), LoadError> {
+    ) -> Result<(Document, Reads), LoadError> {
         if let Some(position) = targets::first_out_of_order(&artifact.commands) {
             return Err(LoadError::at(path, position, "it is out of order"));
         }
