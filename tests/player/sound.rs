@@ -110,3 +110,13 @@ async fn title_music_plays_until_the_story_starts_and_volumes_apply_at_once() {
     rig.set(Setting::MusicVolume, "30").await;
     assert_eq!(rig.calls("volumes"), ["0.8", "0.3"]);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_save_keeps_music_that_an_earlier_scene_started() {
+    let story = story("::music{playback=\"start\" mood=\"tide\"}\n::music{volume=\"soft\"}");
+    let rig = Rig::playing(&story).await;
+    rig.pick("Deck").await;
+    let rig = rig.relaunch(&story).await;
+    rig.pick("Continue").await;
+    assert_eq!(rig.calls("Music"), ["tide.ogg x0.25 over 0ns"]);
+}

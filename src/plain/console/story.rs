@@ -11,8 +11,6 @@ pub struct Story {
     pub last_line: Option<String>,
     /// The clock as the reader last heard it.
     clock: Option<String>,
-    /// The next stage is the one that a jump has led to.
-    has_jumped: bool,
     missed: Option<Missed>,
 }
 
@@ -58,7 +56,6 @@ impl Console {
     /// Notes that the story has jumped to just after `line`.
     pub fn jump_to(&mut self, line: Option<&LineView>) {
         self.story.pass_to(line);
-        self.story.has_jumped = true;
         self.asked = None;
     }
 
@@ -73,12 +70,7 @@ impl Console {
     }
 
     pub fn set_stage(&mut self, stage: &StageView) {
-        let playing = self.story.stage.music.take();
         self.story.stage.clone_from(stage);
-        // Music plays on from scene to scene, though each starts with an empty stage.
-        if !std::mem::take(&mut self.story.has_jumped) {
-            self.story.stage.music = playing;
-        }
     }
 
     pub fn set_music(&mut self, name: Option<&str>) {

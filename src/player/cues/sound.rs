@@ -61,20 +61,17 @@ impl CueContext<'_> {
                 playback
             }
         });
-        self.music(
-            &StageMusic {
-                playback,
-                mood,
-                volume,
-                asset_id,
-            },
-            command.timing().duration,
-        )
-    }
-
-    /// The caption that the stage's music had when it started.
-    pub(crate) fn stage_music_caption(&self) -> Option<String> {
-        self.music(self.stage.music.as_ref()?, None).caption
+        let music = StageMusic {
+            playback,
+            mood,
+            volume,
+            asset_id,
+        };
+        let mut cue = self.music(&music, command.timing().duration);
+        // Neither the same music again nor a stop in silence is news.
+        let playing = self.stage.music.as_ref().and_then(music_name);
+        cue.caption.take_if(|_| music_name(&music) == playing);
+        cue
     }
 
     /// The cue that brings the music into line with the stage.
@@ -89,7 +86,6 @@ impl CueContext<'_> {
                 restart: false,
                 ..sound
             }),
-            Some(volume @ SoundChange::Volume { .. }) => volume,
             _ => SoundChange::Stop(Duration::ZERO),
         }
     }

@@ -15,8 +15,6 @@ pub(super) struct Soundtrack {
     /// The music last asked for.
     music: Option<Sound>,
     is_title_music: bool,
-    /// The caption of the last music cue. The same again is no news.
-    caption: Option<String>,
     /// Where skipping has left the music; it is applied when the skip ends.
     skipped_to: Option<SoundChange>,
     /// Counts voices, so that the end of one is not taken for the end of the next.
@@ -27,12 +25,10 @@ pub(super) struct Soundtrack {
 impl Director {
     pub(super) fn cue_music(
         &mut self,
-        mut cue: SoundCue,
+        cue: SoundCue,
         finished: impl FnOnce(&mut Self, ()) + Send + 'static,
     ) {
-        cue.caption = (cue.caption).filter(|new| self.soundtrack.caption.as_ref() != Some(new));
         if cue.caption.is_some() {
-            self.soundtrack.caption.clone_from(&cue.caption);
             let name = self.stage_view().music;
             self.ports.presenter.set_music(name.as_deref());
         }
@@ -83,12 +79,9 @@ impl Director {
     pub(super) fn restore_music(&mut self) {
         let was_title = std::mem::take(&mut self.soundtrack.is_title_music);
         self.soundtrack.skipped_to = None;
-        self.soundtrack.caption = self.context().stage_music_caption();
         drop(self.ports.audio.stop(Channel::Sfx, Duration::ZERO));
         let change = match self.context().stage_music() {
-            SoundChange::Stop(_) | SoundChange::Volume { .. } if was_title => {
-                SoundChange::Stop(TITLE_FADE)
-            }
+            SoundChange::Stop(_) if was_title => SoundChange::Stop(TITLE_FADE),
             change => change,
         };
         self.set_music(change);

@@ -38,7 +38,7 @@ pub trait Presenter: Send {
     /// up to its new place, oldest first; they replace any the presenter remembers.
     fn restore_lines(&mut self, _recent: &[LineView]) {}
 
-    /// Names the music whenever a cue changes it. It plays on when a new scene clears the stage.
+    /// Names the music whenever a cue changes it.
     fn set_music(&mut self, _name: Option<&str>) {}
 
     /// Names pictures that the coming cues will show, so that decoding can start.

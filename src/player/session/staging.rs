@@ -1,6 +1,6 @@
 //! Follows the stage through a batch, event by event.
 
-use crate::bundle::CommandKind;
+use crate::bundle::{CommandKind, Music};
 use crate::runtime::{Event, RecordKind, Runtime, Spoken, Stage};
 
 /// The line that an event says, if it says one.
@@ -13,11 +13,15 @@ pub(crate) fn spoken<'a>(runtime: &'a Runtime, event: &'a Event) -> Option<Spoke
 
 /// Applies an event to the stage, and says whether it may have changed it.
 ///
-/// Beyond the runtime's stage, a speaker who is on it takes their line's emotion.
+/// Beyond the runtime's stage, a speaker who is on it takes their line's emotion, and the
+/// music is what is heard: it outlasts its scene, and a change of volume alone.
 pub(crate) fn dress(stage: &mut Stage, runtime: &Runtime, event: &Event) -> bool {
     let record = match event {
         Event::Presentation(_) => {
-            *stage = Stage::default();
+            *stage = Stage {
+                music: stage.music.take(),
+                ..Stage::default()
+            };
             return true;
         }
         Event::Record(record) => record,
@@ -27,6 +31,12 @@ pub(crate) fn dress(stage: &mut Stage, runtime: &Runtime, event: &Event) -> bool
         &record.kind,
         runtime.command(record.site).map(|command| &command.kind),
     ) {
+        (RecordKind::Staging, Some(CommandKind::Music(cue))) if only_sets_the_volume(cue) => {
+            if let Some(music) = &mut stage.music {
+                music.volume.clone_from(&cue.volume);
+            }
+            true
+        }
         (RecordKind::Staging, Some(command)) => {
             stage.apply(command);
             true
@@ -44,4 +54,9 @@ pub(crate) fn dress(stage: &mut Stage, runtime: &Runtime, event: &Event) -> bool
         }
         _ => false,
     }
+}
+
+fn only_sets_the_volume(cue: &Music) -> bool {
+    let stops = cue.stop || matches!(cue.playback.as_deref(), Some("stop" | "fadeOut"));
+    !stops && cue.mood.is_none() && cue.asset_id.is_none()
 }
