@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::{Failure, Outcome, programs};
-use crate::intake::{CommandLine, FileProblem, parse_yaml, read_text};
+use crate::intake::{CommandLine, parse_yaml, read_text};
 use crate::tui;
 
 const PROGRAM: &str = env!("CARGO_PKG_NAME");
@@ -31,16 +31,12 @@ pub struct Config {
 impl Config {
     /// Reads `file`, or else the user's own file if they have one.
     pub fn load(file: Option<&Path>) -> Outcome<Self> {
-        let usual = folder().map(|folder| folder.join(FILE_NAME));
-        let Some(path) = file.or(usual.as_deref()) else {
+        // A home folder that is out of reach, as under `su`, has no file either.
+        let usual = || Some(folder()?.join(FILE_NAME)).filter(|path| path.exists());
+        let Some(path) = &file.map(Path::to_owned).or_else(usual) else {
             return Ok(Self::default());
         };
-        let text = match read_text(path, FILE_LIMIT) {
-            Err(error) if file.is_none() && matches!(error.problem, FileProblem::Missing) => {
-                return Ok(Self::default());
-            }
-            text => text?,
-        };
+        let text = read_text(path, FILE_LIMIT)?;
         let config: Option<Self> =
             parse_yaml(&text).map_err(|error| Failure::in_yaml(path, &error))?;
         let written_in = std::path::absolute(path)?.parent().map(Path::to_owned);

@@ -1,9 +1,11 @@
 //! `lute-tui completions` and `lute-tui man`, both made from the argument definitions.
 
+use std::fs;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 use clap::CommandFactory;
+use clap_mangen::Man;
 
 use super::{Cli, Failure, Outcome};
 
@@ -43,10 +45,25 @@ pub fn completions(args: &CompletionsArgs) -> Outcome {
 }
 
 pub fn man(args: &ManArgs) -> Outcome {
+    let mut main = Cli::command().disable_help_subcommand(true);
+    main.build();
     let Some(folder) = &args.out else {
-        return Ok(clap_mangen::Man::new(Cli::command()).render(&mut io::stdout())?);
+        return Ok(io::stdout().write_all(roff(&Man::new(main))?.as_bytes())?);
     };
-    std::fs::create_dir_all(folder)
-        .and_then(|()| clap_mangen::generate_to(Cli::command(), folder))
-        .map_err(|error| Failure::input(format_args!("{}: {error}", folder.display())))
+    let write_all = || {
+        fs::create_dir_all(folder)?;
+        let commands = std::iter::once(&main).chain(main.get_subcommands());
+        commands
+            .map(|command| Man::new(command.clone()))
+            .try_for_each(|page| fs::write(folder.join(page.get_filename()), roff(&page)?))
+    };
+    write_all().map_err(|error| Failure::input(format_args!("{}: {error}", folder.display())))
+}
+
+/// The page, with its examples under their own heading and their lines left unfilled.
+fn roff(page: &Man) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    page.render(&mut bytes)?;
+    let text = String::from_utf8_lossy(&bytes).replace(".SH EXTRA\n", ".SH EXAMPLES\n.nf\n");
+    Ok(text.replace(".nf\nExamples:\n", ".nf\n"))
 }

@@ -30,12 +30,13 @@ const ABOUT: &str = "Play and test Lute branching stories in a terminal.\n\
 const EXAMPLES: &str = "\
 Examples:
   lute-tui --demo                       Play the built-in demo
-  lute-tui my-story                     Play a project or a compiled bundle
-  lute-tui --plain my-story             Play as lines of text, for a screen reader
-  lute-tui --watch first-scene.lute     Play one file and reload it as you edit
-  printf '1\\n2\\n' | lute-tui my-story   Print the transcript of these answers
+  lute-tui my-story                     Play a project or a bundle
+  lute-tui --plain my-story             Play with a screen reader
+  lute-tui --watch first-scene.lute     Play one file as you edit it
+  printf '1\\n2\\n' | lute-tui my-story   Print a transcript
 
-Exit status: 0 fine, 1 the story failed a test or halted, 2 bad usage or unreadable input.";
+Exit status: 0 fine, 1 the story failed a test or halted,
+2 bad usage or unreadable input.";
 
 #[derive(Parser)]
 #[command(version, about = ABOUT, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]

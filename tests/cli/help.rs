@@ -42,7 +42,10 @@ fn completions_and_the_manual_know_the_options() {
     }
     assert!(home.run(&["man"], "").stdout.contains(r"\-\-data\-dir"));
     home.run(&["man", "--out", "man1"], "");
-    assert!(home.read("man1/lute-tui-smoke.1").contains(".TH"));
+    assert!(
+        home.read("man1/lute-tui-smoke.1")
+            .contains(".SH EXAMPLES\n.nf\n")
+    );
 }
 
 #[test]
@@ -80,4 +83,11 @@ fn a_mistake_in_the_configuration_is_named_with_its_place() {
         play(&home, "ferry --config config.yaml", "").status,
         Some(0)
     );
+}
+
+#[test]
+fn a_home_folder_that_is_out_of_reach_does_not_stop_a_script() {
+    let home = ferry();
+    home.write(".config", "");
+    assert_eq!(play(&home, "ferry", "1").status, Some(0));
 }

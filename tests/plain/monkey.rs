@@ -1,4 +1,4 @@
-//! A seeded monkey at the keyboard. `LUTE_MONKEY=100000` makes it type that many lines.
+//! A seeded monkey at the keyboard. `LUTE_MONKEY_ACTIONS=100000` makes it type that many lines.
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
@@ -74,7 +74,7 @@ fn monkey(home: &Folder, arguments: &[&str], count: usize) -> (String, String) {
 
 #[test]
 fn random_typing_never_breaks_the_player_and_replays_to_the_same_transcript() {
-    let count = std::env::var("LUTE_MONKEY").map_or(1000, |count| count.parse().unwrap());
+    let count = std::env::var("LUTE_MONKEY_ACTIONS").map_or(1000, |count| count.parse().unwrap());
     for story in ["--demo", "ferry"] {
         let (home, arguments) = (asking_ferry(), [story, "--no-audio"]);
         let (input, transcript) = monkey(&home, &arguments, count);
