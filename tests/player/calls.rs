@@ -9,7 +9,8 @@ use lute_tui::runtime::{Input, Runtime, Scalar, StateWrite};
 use crate::rig::{Recorder, Rig, pass};
 use crate::story::{scene, story, story_with};
 
-const DICE: &str = "@narrator: Roll.\n::dice{ask=\"Roll the bones.\" tone=\"low\"}\n@narrator: {{run.roll}} pips, {{run.coins}} coins.";
+const DICE: &str = "@narrator: Roll.\n::dice{ask=\"Roll the bones.\" tone=\"low\"}\n\
+        @narrator: {{run.roll}} pips, {{run.coins}} coins.";
 
 /// A host whose handlers take two seconds. Its bridge gives these answers in turn.
 struct Table {

@@ -142,7 +142,8 @@ id: jobs
   <objective id="secret" title="Find the hatch" done="run.open" visibleWhen="run.bells > 0" optional/>
   <reward kind="STAMP" amount="2"/>
 </quest>"#;
-    let lore = "---\nkind: lore\nid: notes\n---\n<entry id=\"tides\" title=\"Tides\" on=\"gull\">\n@narrator: Twice a day.\n</entry>";
+    let lore = "---\nkind: lore\nid: notes\n---\n<entry id=\"tides\" title=\"Tides\" on=\"gull\">\n\
+        @narrator: Twice a day.\n</entry>";
     let files = [("jobs.lute", quest), ("notes.lute", lore)]
         .map(|(name, text)| (name.to_owned(), text.to_owned()));
     let rig = Rig::playing(&story_with(FARE, &files)).await;

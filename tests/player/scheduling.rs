@@ -63,7 +63,8 @@ async fn clips_start_at_their_times_and_the_barrier_joins_them() {
 
 #[tokio::test(start_paused = true)]
 async fn a_barrier_waits_for_a_clip_that_outlasts_the_timeline() {
-    let body = "<timeline>\n<track channel=\"sfx\">\n::sfx{sound=\"horn\" at=\"1\"}\n</track>\n</timeline>\n@narrator: After.";
+    let body = "<timeline>\n<track channel=\"sfx\">\n::sfx{sound=\"horn\" at=\"1\"}\n</track>\n\
+        </timeline>\n@narrator: After.";
     let rig = Rig::playing(&story(body)).await;
     pass(9.0).await;
     assert_eq!(rig.time_of("line After"), Some(40));
@@ -71,7 +72,11 @@ async fn a_barrier_waits_for_a_clip_that_outlasts_the_timeline() {
 
 #[tokio::test(start_paused = true)]
 async fn the_stage_settles_before_an_await_but_a_one_shot_effect_need_not() {
-    let rig = Rig::playing(&story("::bg{location=\"quay\" wait=\"false\" duration=\"2\"}\n::vfx{type=\"flash\" duration=\"60\"}")).await;
+    let rig = Rig::playing(&story(
+        "::bg{location=\"quay\" wait=\"false\" duration=\"2\"}\n\
+        ::vfx{type=\"flash\" duration=\"60\"}",
+    ))
+    .await;
     pass(1.9).await;
     assert_eq!(rig.waiting(), Waiting::Nothing);
     pass(0.2).await;

@@ -52,7 +52,8 @@ async fn a_waiting_sound_ends_with_its_sound_unless_it_cannot_start() {
 
 #[tokio::test(start_paused = true)]
 async fn skipping_is_silent_and_leaves_the_music_where_the_story_has_it() {
-    let body = "@narrator: A.\n::music{mood=\"tide\"}\n::sfx{sound=\"horn\"}\n@narrator: B.\n::music{mood=\"storm\" duration=\"4\"}";
+    let body = "@narrator: A.\n::music{mood=\"tide\"}\n::sfx{sound=\"horn\"}\n@narrator: B.\n\
+        ::music{mood=\"storm\" duration=\"4\"}";
     let mut ports = Recorder::default();
     ports.has_voices = true;
     let rig = Rig::playing_with(&story(body), ports, |builder| {
@@ -70,7 +71,8 @@ async fn skipping_is_silent_and_leaves_the_music_where_the_story_has_it() {
 
 #[tokio::test(start_paused = true)]
 async fn going_back_brings_the_music_into_line_with_the_stage() {
-    let body = "@narrator: A.\n::music{playback=\"start\" mood=\"tide\"}\n@narrator: B.\n::music{playback=\"fadeOut\" duration=\"9\"}\n@narrator: C.";
+    let body = "@narrator: A.\n::music{playback=\"start\" mood=\"tide\"}\n@narrator: B.\n\
+        ::music{playback=\"fadeOut\" duration=\"9\"}\n@narrator: C.";
     let rig = Rig::playing(&story(body)).await;
     rig.acts([Action::Advance, Action::Advance]).await;
     rig.forget_calls();

@@ -7,6 +7,7 @@ mod calls;
 mod idle;
 mod journal;
 mod line;
+mod loading;
 mod orders;
 mod publish;
 mod runs;
@@ -49,7 +50,7 @@ type Sequel = Box<dyn FnOnce(&mut Director) + Send>;
 enum Activity {
     Title,
     /// The batch's files are being made ready.
-    Loading(batch::Loading),
+    Loading(loading::Loading),
     Batch(Box<batch::Batch>),
     /// The batch is over, and its await is yet to be dealt with.
     Settling,

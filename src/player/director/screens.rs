@@ -242,7 +242,8 @@ fn confirmation_menu(confirmation: Confirmation) -> Menu {
         Confirmation::Delete(slot) => (format!("Delete {}?", name(slot)), "This cannot be undone."),
         Confirmation::CarryOver(_) => (
             "Carry this save over?".to_owned(),
-            "The story has changed since it was made. Your choices can be replayed as far as they still apply. The save itself is kept as it is.",
+            "The story has changed since it was made. Your choices can be replayed as far as they still apply. \
+             The save itself is kept as it is.",
         ),
     };
     let menu = Menu::new(

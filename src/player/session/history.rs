@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::{Agenda, BacklogEntry, RuntimeSession, Sender, dress, spoken};
 use crate::player::Settings;
-use crate::runtime::{Await, Event, Input, Record, RecordKind, Rejected, Runtime, Stage, State};
+use crate::runtime::{Event, Input, Record, RecordKind, Rejected, Runtime, Stage, State};
 
 /// How many points are kept for each of the reader's inputs, at most.
 const POINTS_PER_CHECKPOINT: usize = 20;
@@ -45,7 +45,7 @@ impl Point {
         &self.session.output().events
     }
 
-    fn before(&self, event: usize) -> &[Event] {
+    pub fn before(&self, event: usize) -> &[Event] {
         self.events().get(..event).unwrap_or(self.events())
     }
 
@@ -73,7 +73,7 @@ pub(crate) struct History {
     pub(super) current: Arc<Point>,
     /// Unasked inputs that the reader has stepped back over, the next one last, each with
     /// its `played`. They are shown again, not sent again.
-    ahead: Vec<(Arc<Point>, usize)>,
+    pub(super) ahead: Vec<(Arc<Point>, usize)>,
     /// Lines from before the earliest point, oldest first.
     pub(super) older_lines: Arc<VecDeque<Arc<BacklogEntry>>>,
     /// The event that play would go on from: the line on screen, or the number of events at the await.
@@ -222,95 +222,6 @@ impl History {
             let older = Arc::make_mut(&mut self.older_lines);
             older.extend(lines.into_iter().rev().map(Arc::new));
             older.drain(..older.len().saturating_sub(backlog));
-        }
-    }
-
-    /// The points, the current one first.
-    fn backwards(&self) -> impl Iterator<Item = &Arc<Point>> {
-        std::iter::once(&self.current).chain(self.earlier.iter().rev())
-    }
-
-    /// How many points back each of the inputs that can be undone lies.
-    fn checkpoint_depths(&self) -> impl Iterator<Item = usize> {
-        let undoable = self.backwards().zip(self.earlier.iter().rev()).enumerate();
-        undoable
-            .filter(|(_, (point, previous))| point.checkpoints > previous.checkpoints)
-            .map(|(depth, _)| depth + 1)
-    }
-
-    fn checkpoints(&self) -> usize {
-        self.current.checkpoints - self.earlier.front().unwrap_or(&self.current).checkpoints
-    }
-
-    pub fn can_roll_back(&self) -> bool {
-        self.limits.rollback > 0 && self.checkpoints() > 0
-    }
-
-    /// Undoes `steps` of the reader's inputs, or nothing if there are fewer.
-    pub fn rollback(&mut self, steps: usize) -> bool {
-        let depths = self.checkpoint_depths().take(self.limits.rollback);
-        let Some(depth) = steps
-            .checked_sub(1)
-            .and_then(|skipped| depths.into_iter().nth(skipped))
-        else {
-            return false;
-        };
-        self.go_back(depth, None);
-        true
-    }
-
-    /// The line or choice before the reader's place: how many points back, and which event.
-    fn place_before(&self) -> Option<(usize, Option<usize>)> {
-        let mut end = self.cursor;
-        let previous_points = self.earlier.iter().rev().map(Some).chain([None]);
-        for (depth, (point, previous)) in self.backwards().zip(previous_points).enumerate() {
-            let is_line = |event: &Event| {
-                matches!(
-                    event,
-                    Event::Record(Record {
-                        kind: RecordKind::Line(_),
-                        ..
-                    })
-                )
-            };
-            if let Some(line) = point.before(end).iter().rposition(is_line) {
-                return Some((depth, Some(line)));
-            }
-            // A checkpoint that the agenda made was never a question.
-            let previous = previous?;
-            if point.checkpoints > previous.checkpoints
-                && (previous.agenda.is_empty() || *previous.session.waiting() != Await::Idle)
-            {
-                return Some((depth + 1, None));
-            }
-            end = usize::MAX;
-        }
-        None
-    }
-
-    pub fn can_step_back(&self) -> bool {
-        self.place_before().is_some()
-    }
-
-    pub fn step_back(&mut self) -> bool {
-        self.place_before()
-            .map(|(depth, line)| self.go_back(depth, line))
-            .is_some()
-    }
-
-    /// Goes to a line of an earlier point, or with none to its await, to be answered anew.
-    fn go_back(&mut self, depth: usize, line: Option<usize>) {
-        for _ in 0..depth {
-            let Some(previous) = self.earlier.pop_back() else {
-                break;
-            };
-            self.ahead
-                .push((std::mem::replace(&mut self.current, previous), self.played));
-            self.finish_batch();
-        }
-        match line {
-            Some(line) => self.cursor = line,
-            None => self.ahead.clear(),
         }
     }
 

@@ -3,6 +3,7 @@
 mod agenda;
 mod backlog;
 mod checkpoint;
+mod going_back;
 mod history;
 mod log;
 mod replay;
