@@ -253,6 +253,27 @@ fn wake_ups(process: u32) -> Vec<String> {
 }
 
 #[test]
+fn frames_do_not_queue_up_on_a_link_that_has_stalled() {
+    const RECEIPT_REQUEST: &str = "\x1b[5n";
+    let requests = |pty: &Pty| {
+        String::from_utf8_lossy(pty.received())
+            .matches(RECEIPT_REQUEST)
+            .count()
+    };
+    let home = Folder::empty();
+    let mut pty = open(&home, &ferry(), &[]);
+    pty.wait_until("the first request for a receipt", |pty| requests(pty) == 1);
+    // This terminal answers once and then no more, while some sixty letters are typed.
+    pty.send("\x1b[0n\r");
+    pty.wait_for("come up again. ▾");
+    assert!(
+        (2..=9).contains(&requests(&pty)),
+        "{} frames were sent",
+        requests(&pty)
+    );
+}
+
+#[test]
 fn a_program_has_the_terminal_while_it_answers_a_bridge() {
     let home = Folder::with(&[(
         "oars.sh",

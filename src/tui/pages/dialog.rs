@@ -56,6 +56,7 @@ impl Dialog {
             Constraint::Length(width + 2 * SIDE),
             Constraint::Length(height + 2 * edge),
         );
+        canvas.fade_text(area);
         canvas.panel(frame, Ink::Accent);
         canvas.center(
             frame.inner(Margin::new(2, 0)),

@@ -19,8 +19,9 @@ const OVERRIDE: &str = "LUTE_TUI_GRAPHICS";
 const ASK_CELL_SIZE: &str = "\x1b[16t";
 /// How many colours and how large a sixel may be, then whether there are sixels at all.
 const ASK_SIXEL: &str = "\x1b[?1;1;0S\x1b[?2;4;0S\x1b[c";
-/// Whether it takes a compressed picture of one black pixel.
-const ASK_KITTY: &str = "\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24,o=z;eJxjYGAAAAADAAE=\x1b\\";
+/// Whether it takes a compressed picture of one black pixel. Kitty before 0.28 would agree and
+/// then show the placeholders as text, so `U=1` is there to make it refuse.
+const ASK_KITTY: &str = "\x1b_Gi=31,s=1,v=1,a=q,U=1,t=d,f=24,o=z;eJxjYGAAAAADAAE=\x1b\\";
 const KITTY_AGREES: &str = "\x1b_Gi=31;OK";
 
 /// The encoder uses this many colours, and a terminal with fewer would scramble them.

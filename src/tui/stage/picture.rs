@@ -85,23 +85,26 @@ pub struct Picture {
 }
 
 impl Picture {
-    fn new(mut image: DynamicImage) -> Self {
+    fn new(image: DynamicImage) -> Self {
         let size = [image.width() as f32, image.height() as f32];
-        if image.has_alpha() {
-            image = premultiplied(image.into_rgba8()).into();
-        }
+        let longer_side = |image: &RgbaImage| image.width().max(image.height());
+        let mut level = match image {
+            // Most large pictures are of this kind, and are spared a copy at full size.
+            DynamicImage::ImageRgb8(opaque)
+                if opaque.width().max(opaque.height()) > MAX_KEPT_SIDE =>
+            {
+                halved::<3>(&opaque, opaque.dimensions())
+            }
+            image => premultiplied(image.into_rgba8()),
+        };
         let mut levels = Vec::new();
-        loop {
-            let side = image.width().max(image.height());
-            let half = image.thumbnail_exact(image.width().div_ceil(2), image.height().div_ceil(2));
-            if side <= MAX_KEPT_SIDE {
-                levels.push(image.into_rgba8());
-            }
-            if side <= SMALLEST_KEPT_SIDE {
-                return Self { size, levels };
-            }
-            image = half;
+        while longer_side(&level) > SMALLEST_KEPT_SIDE {
+            let half = halved::<4>(&level, level.dimensions());
+            let whole = std::mem::replace(&mut level, half);
+            levels.extend(Some(whole).filter(|whole| longer_side(whole) <= MAX_KEPT_SIDE));
         }
+        levels.push(level);
+        Self { size, levels }
     }
 
     /// The smallest copy with detail to spare at `width` pixels.
@@ -116,6 +119,47 @@ impl Picture {
     fn bytes(&self) -> usize {
         self.levels.iter().map(|level| level.len()).sum()
     }
+}
+
+/// Averages each square of four pixels, of `CHANNELS` bytes each. The `image` crate's general
+/// scaling takes longer for this than decoding does.
+fn halved<const CHANNELS: usize>(bytes: &[u8], (width, height): (u32, u32)) -> RgbaImage {
+    let mut half = RgbaImage::new(width.div_ceil(2), height.div_ceil(2));
+    let (across, half_across) = ((width as usize).max(1), (half.width() as usize).max(1));
+    let rows = bytes
+        .as_chunks::<CHANNELS>()
+        .0
+        .chunks_exact(across)
+        .collect::<Vec<_>>();
+    for (row, sources) in half
+        .as_chunks_mut::<4>()
+        .0
+        .chunks_mut(half_across)
+        .zip(rows.chunks(2))
+    {
+        // An odd last row or column is paired with itself.
+        let ([upper, .., lower] | [upper @ lower]) = sources else {
+            continue;
+        };
+        for ((pixel, upper), lower) in row.iter_mut().zip(upper.chunks(2)).zip(lower.chunks(2)) {
+            let square = [
+                upper[0],
+                upper[upper.len() - 1],
+                lower[0],
+                lower[lower.len() - 1],
+            ];
+            *pixel = [u8::MAX; 4];
+            for (channel, mean) in pixel.iter_mut().enumerate().take(CHANNELS) {
+                *mean = ((square
+                    .iter()
+                    .map(|source| u16::from(source[channel]))
+                    .sum::<u16>()
+                    + 2)
+                    / 4) as u8;
+            }
+        }
+    }
+    half
 }
 
 /// Scaling would otherwise bleed the colour of unseen pixels into a sprite's outline.
@@ -192,6 +236,35 @@ mod tests {
             library.get(source).unwrap();
         }
         assert!(library.pictures.keys().eq([&a, &c]));
+    }
+
+    #[test]
+    fn halving_averages_and_keeps_an_odd_edge() {
+        let half = halved::<3>(
+            &[
+                [0; 3],
+                [40; 3],
+                [200; 3],
+                [20; 3],
+                [60; 3],
+                [100; 3],
+                [7; 3],
+                [9; 3],
+                [1, 2, 3],
+            ]
+            .concat(),
+            (3, 3),
+        );
+        assert_eq!(
+            half.into_raw(),
+            [
+                [30, 30, 30, 255],
+                [150, 150, 150, 255],
+                [8, 8, 8, 255],
+                [1, 2, 3, 255]
+            ]
+            .concat()
+        );
     }
 
     #[test]

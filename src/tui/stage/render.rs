@@ -64,7 +64,8 @@ impl Stage {
             return;
         }
         self.collect(Duration::ZERO);
-        if self.order(area, pixels, now) && pixels.is_none() {
+        // A first picture has yet to be decoded, and is not worth waiting for.
+        if self.order(area, pixels, now) && pixels.is_none() && self.shown.is_some() {
             self.collect(PICTURE_PATIENCE);
         }
         if let Some((order, cells)) = &self.shown

@@ -10,9 +10,12 @@ use super::pen::is_blank;
 
 /// Scrolling costs about this many bytes, so it has to save more.
 const SCROLL_COST: isize = 24;
+/// Rows are known by this many of their first characters, so that a line which has only lost
+/// the mark at its end still counts as moved. A wrong guess costs bytes, and is painted over.
+const TELLING_CELLS: usize = 24;
 
 /// What a row holds, in brief.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub struct RowDigest {
     hash: u64,
     /// About how many bytes it takes to write.
@@ -34,11 +37,14 @@ pub fn digest(frame: &Buffer) -> Vec<RowDigest> {
 
 fn digest_row(row: &[Cell]) -> RowDigest {
     let mut hasher = FxHasher::default();
-    let (mut cost, mut has_picture) = (0, false);
+    let (mut inked, mut cost, mut has_picture) = (0, 0, false);
     for (column, cell) in row.iter().enumerate() {
         has_picture |= cell.diff_option != CellDiffOption::None;
         if !is_blank(cell) {
-            (column, cell.symbol(), cell.fg, cell.modifier).hash(&mut hasher);
+            inked += 1;
+            if inked <= TELLING_CELLS {
+                (column, cell.symbol(), cell.fg, cell.modifier).hash(&mut hasher);
+            }
             cost += cell.symbol().len().cast_signed();
         }
     }
@@ -57,7 +63,10 @@ pub fn best_scroll(old: &[RowDigest], new: &[RowDigest]) -> Option<Scroll> {
         let mut start = 0;
         for end in 0..=new.len() {
             let source = end.checked_add_signed(by).and_then(|row| old.get(row));
-            if source.is_some() && source == new.get(end) {
+            if source
+                .zip(new.get(end))
+                .is_some_and(|(source, row)| source.hash == row.hash)
+            {
                 continue;
             }
             if start < end {
@@ -90,7 +99,7 @@ impl Scroll {
     fn saving(&self, old: &[RowDigest], new: &[RowDigest]) -> Option<isize> {
         let saving_on = |row: usize| {
             let (old, new) = (old.get(row)?, new.get(row)?);
-            let saving = match (self.exposes(row), old == new) {
+            let saving = match (self.exposes(row), old.hash == new.hash) {
                 (false, false) => new.cost,
                 (true, true) => -new.cost,
                 _ => 0,

@@ -2,7 +2,6 @@
 
 use ratatui::layout::Rect;
 use ratatui::style::Stylize;
-use ratatui::text::Span;
 
 use super::Ui;
 use crate::player::{ActorView, Command, Mode, NoticeKind, PlayerView, Screen};
@@ -28,6 +27,9 @@ const WHILE_CHOOSING: [Command; 4] = [
     Command::Save,
     Command::Rollback,
 ];
+
+/// The least room between two names on the rule.
+const TAG_GAP: u16 = 3;
 
 impl Ui {
     pub(super) fn hints(&self) -> Hints {
@@ -125,10 +127,14 @@ pub fn draw_cast(canvas: &mut Canvas, area: Rect, actors: &[ActorView]) {
     let tags = |detailed| {
         actors
             .iter()
-            .map(|actor| tag(actor, detailed, look))
+            .map(|actor| tag(actor, detailed, look, area.width))
             .collect::<Vec<_>>()
     };
-    let width_of = |tags: &[Row]| tags.iter().map(Row::width).fold(0, u16::saturating_add);
+    let width_of = |tags: &[Row]| {
+        tags.iter()
+            .map(|tag| tag.width() + TAG_GAP)
+            .fold(0, u16::saturating_add)
+    };
     let tags = Some(tags(true))
         .filter(|tags| width_of(tags) <= area.width)
         .unwrap_or_else(|| tags(false));
@@ -138,12 +144,17 @@ pub fn draw_cast(canvas: &mut Canvas, area: Rect, actors: &[ActorView]) {
         let wanted =
             ((f64::from(actor.anchor.x) * f64::from(area.width)) as u16).saturating_sub(width / 2);
         tag.indent = wanted.min(area.width.saturating_sub(needed)).max(used);
-        (used, needed) = (tag.width(), needed.saturating_sub(width));
-        canvas.row(area, &tag);
+        (used, needed) = (
+            tag.width().saturating_add(TAG_GAP),
+            needed.saturating_sub(width + TAG_GAP),
+        );
+        if tag.width() <= area.width {
+            canvas.label(area, &tag);
+        }
     }
 }
 
-fn tag(actor: &ActorView, detailed: bool, look: &Look) -> Row {
+fn tag(actor: &ActorView, detailed: bool, look: &Look, width: u16) -> Row {
     let name = look.name(&actor.name, &actor.character, actor.name_color.as_deref());
     let details: Vec<_> = [&actor.emotion, &actor.costume]
         .into_iter()
@@ -154,13 +165,5 @@ fn tag(actor: &ActorView, detailed: bool, look: &Look) -> Row {
     } else {
         String::new()
     };
-    look.clipped(
-        &[
-            Span::raw(" "),
-            name,
-            look.span(Ink::Muted, details),
-            Span::raw(" "),
-        ],
-        u16::MAX,
-    )
+    look.clipped(&[name, look.span(Ink::Muted, details)], width)
 }

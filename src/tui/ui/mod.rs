@@ -204,8 +204,9 @@ impl Ui {
         self.restyle();
     }
 
-    /// Takes on the canvas and colours of a story that was edited.
+    /// Takes on the canvas and colours of a story that was edited. Earlier messages no longer hold.
     pub fn rebind(&mut self, bindings: &Bindings) {
+        self.messages.clear();
         self.scenery.stage.set_canvas(bindings.canvas);
         self.wardrobe.story_theme.clone_from(&bindings.ui.theme);
         self.restyle();

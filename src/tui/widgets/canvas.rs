@@ -2,6 +2,7 @@
 
 use ratatui::buffer::{Buffer, CellWidth};
 use ratatui::layout::{Margin, Position, Rect};
+use ratatui::style::Style;
 use ratatui::text::Span;
 use ratatui::widgets::{Block, Clear, Widget};
 
@@ -61,14 +62,13 @@ impl<'a> Canvas<'a> {
 
     /// Draws `row` with a clear column on each side, so that it can be read on a border.
     pub fn label(&mut self, area: Rect, row: &Row) {
-        self.clear(
-            Rect {
-                width: row.width(),
-                height: 1,
-                ..area
-            }
-            .outer(Margin::new(1, 0)),
+        let inked = Rect::new(
+            area.x.saturating_add(row.indent),
+            area.y,
+            row.width() - row.indent,
+            1,
         );
+        self.clear(inked.outer(Margin::new(1, 0)));
         self.row(area, row);
     }
 
@@ -127,6 +127,20 @@ impl<'a> Canvas<'a> {
                     Rect::new(area.right(), y, 1, 1),
                     &[self.look.span(Ink::Accent, mark)],
                 );
+            }
+        }
+    }
+
+    /// Makes the text in `area` recede, for a dialog to stand out. Pictures stay as they are.
+    pub fn fade_text(&mut self, area: Rect) {
+        let page = self.look.page;
+        let is_block =
+            |symbol: &str| symbol.starts_with(|it| ('\u{2580}'..='\u{259f}').contains(&it));
+        for at in area.intersection(self.buffer.area).positions() {
+            let cell = &mut self.buffer[at];
+            let is_on_page = [page.bg, self.look.selection.bg].contains(&Some(cell.bg));
+            if is_on_page && !is_block(cell.symbol()) {
+                cell.set_style(Style::reset().patch(page).patch(self.look.style(Ink::Rule)));
             }
         }
     }

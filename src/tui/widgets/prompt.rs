@@ -177,17 +177,13 @@ impl Prompt {
 }
 
 fn text_rows(paragraphs: &[(Ink, String)], centered: bool, look: &Look, width: u16) -> Vec<Row> {
-    let rows = paragraphs
-        .iter()
-        .flat_map(|(ink, text)| look.paragraph(*ink, text, width));
-    let mut rows: Vec<_> = rows
-        .map(|row| if centered { row.centered(width) } else { row })
-        .collect();
-    // A heading or a question sits right on its answers; prose is set apart from them.
-    if let Some((Ink::Text, _)) = paragraphs.last() {
-        rows.push(Row::default());
-    }
-    rows
+    let rows = paragraphs.iter().flat_map(|(ink, text)| {
+        // A heading or a question sits right on what follows; prose is set apart from it.
+        let gap = (*ink == Ink::Text).then(Row::default);
+        look.paragraph(*ink, text, width).into_iter().chain(gap)
+    });
+    rows.map(|row| if centered { row.centered(width) } else { row })
+        .collect()
 }
 
 fn draw_countdown(canvas: &mut Canvas, area: Rect, left: Duration, total: Duration) {
