@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use lute_tui::player::{Setting, Waiting};
+use lute_tui::player::{Notice, NoticeKind, Setting, Waiting};
 use ratatui::style::{Color, Modifier};
 
 use crate::pty::{ENTER, ESC, LEFT};
@@ -173,6 +173,22 @@ async fn a_video_is_a_card_among_the_lines() {
     )
     .await;
     reader.sees("│  Video: ");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_flood_of_news_is_summed_up_and_paged_before_its_line() {
+    let reader = Setup::sized((40, 8)).start().await;
+    for number in 1..=500 {
+        reader
+            .player
+            .notify(Notice::new(NoticeKind::Quest, format!("Errand {number}.")));
+    }
+    reader.settle().await;
+    reader.press(" ").await;
+    reader.sees("Errand 1.");
+    reader.sees(". …");
+    reader.read_to("And 492 more").await;
+    reader.read_to("One boat").await;
 }
 
 #[tokio::test(start_paused = true)]

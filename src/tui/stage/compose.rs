@@ -13,7 +13,6 @@ use crate::player::bindings::{Canvas, Fit};
 const GROUND: [u8; 3] = [12, 12, 18];
 /// A sprite's height as a share of the canvas: never too small to make out, never headless.
 const SPRITE_HEIGHT: (f32, f32) = (0.35, 1.0);
-const SCALE_RANGE: (f32, f32) = (0.01, 8.0);
 /// A dissolve's grains across the width.
 const GRAINS: f32 = 120.0;
 
@@ -51,9 +50,9 @@ fn corners(layer: &Layer, [width, height]: [f32; 2], canvas: Canvas) -> [[f32; 2
         Place::Fitted(layout) => (1.0 / width.max(height), layout.scale, 0.5),
         Place::Standing(anchor) => (within(height, SPRITE_HEIGHT) / height, anchor.scale, 1.0),
     };
-    let scale = fit * within(scale.unwrap_or(1.0), SCALE_RANGE);
+    let scale = fit * scale.unwrap_or(1.0);
     let (width, height) = (width * scale, height * scale);
-    let [x, y] = layer.origin().map(|at| within(at, (-4.0, 4.0)));
+    let [x, y] = layer.origin();
     let (left, top) = (x - width / 2.0, y - height * above_origin);
     [[left, top], [left + width, top + height]].map(|corner| layer.pose.apply(corner))
 }

@@ -4,8 +4,12 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::SystemTime;
 
+use super::effect::within;
 use crate::player::bindings::{Anchor, CgLayout};
 use crate::tui::theme::Rgb;
+
+const POSITION_RANGE: (f32, f32) = (-4.0, 4.0);
+const SCALE_RANGE: (f32, f32) = (0.01, 8.0);
 
 /// A picture file as it was when it was looked up, so that an edited file is read again.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -55,7 +59,7 @@ impl Layer {
     pub fn new(source: Source, place: Place) -> Self {
         Self {
             source,
-            place,
+            place: place.bounded(),
             pose: Pose::REST,
         }
     }
@@ -88,6 +92,28 @@ pub enum Place {
     Fitted(CgLayout),
     /// At its own size, placed by the middle of its lower edge.
     Standing(Anchor),
+}
+
+impl Place {
+    /// With the story's numbers kept in range. A NaN would make a scene differ from itself,
+    /// and be drawn again without end.
+    fn bounded(self) -> Self {
+        let at = |value| within(value, POSITION_RANGE);
+        let scaled = |value| within(value, SCALE_RANGE);
+        match self {
+            Self::Fitted(CgLayout { fit, x, y, scale }) => Self::Fitted(CgLayout {
+                fit,
+                x: x.map(at),
+                y: y.map(at),
+                scale: scale.map(scaled),
+            }),
+            Self::Standing(Anchor { x, y, scale }) => Self::Standing(Anchor {
+                x: at(x),
+                y: y.map(at),
+                scale: scale.map(scaled),
+            }),
+        }
+    }
 }
 
 /// How far effects have taken a layer from its place.

@@ -106,7 +106,7 @@ impl Theatre {
     /// The screen after `share` of a second more, once the worker has caught up.
     fn after(&mut self, share: f32) -> Buffer {
         self.now += SECOND.mul_f32(share);
-        loop {
+        for _ in 0..100 {
             let mut buffer = Buffer::empty(Rect {
                 height: AREA.height + 1,
                 ..AREA
@@ -119,6 +119,7 @@ impl Theatre {
             }
             self.woken.recv_timeout(60 * SECOND).unwrap();
         }
+        panic!("the stage is drawn again and again");
     }
 }
 

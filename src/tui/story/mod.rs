@@ -19,7 +19,10 @@ use transcript::{RowId, Transcript};
 use super::text::{Row, Typewriter};
 use super::theme::{Ink, Look};
 use super::widgets::{Canvas, below, height_of};
-use crate::player::{LineView, Unfinished};
+use crate::player::{LineView, Notice, Unfinished};
+
+/// How many notices of quests and rewards are spelt out between two lines.
+const MAX_NEWS: usize = 8;
 
 #[derive(Default)]
 pub struct Story {
@@ -57,6 +60,27 @@ impl Story {
 
     pub fn add(&mut self, passage: Passage) {
         self.transcript.push(passage);
+    }
+
+    /// Adds a notice. Of a flood of news, the first few are shown and the rest are counted.
+    pub fn notice(&mut self, notice: &Notice) {
+        let passage = Passage::Notice(notice.clone());
+        let unseen_news = self
+            .transcript
+            .since(self.unseen)
+            .filter(|it| it.is_news())
+            .count();
+        if !passage.is_news() || unseen_news < MAX_NEWS {
+            return self.add(passage);
+        }
+        let counted = match self
+            .transcript
+            .pop_if(|last| matches!(last, Passage::MoreNews(_)))
+        {
+            Some(Passage::MoreNews(count)) => count,
+            _ => 0,
+        };
+        self.add(Passage::MoreNews(counted + 1));
     }
 
     /// Announces `place` unless the story is there already.
@@ -154,6 +178,8 @@ impl Story {
             .map(|end| end.row);
         let top = match reading.and_then(|reading| reading.page_start) {
             page_start if window.under_picture => page_start.unwrap_or((self.beat, 0)),
+            // Notices may have scrolled further than the page that now shows.
+            _ if page_end.is_some() => RowId::default(),
             _ => self.top,
         };
         let mut rows: Vec<_> = (self
@@ -178,8 +204,14 @@ impl Story {
                 None => canvas.row(place, row),
             }
         }
-        if let Some((place, row)) =
-            last_of_line.filter(|_| reading.is_some_and(Reading::is_page_whole))
+        let last_of_page = area
+            .rows()
+            .zip(&rows)
+            .last()
+            .map(|(place, (_, row))| (place, *row));
+        if let Some((place, row)) = last_of_line
+            .or(page_end.and(last_of_page))
+            .filter(|_| reading.is_some_and(Reading::is_page_whole))
         {
             match page_end {
                 Some(_) => mark_end(canvas, place, row, look.symbols.more),

@@ -14,6 +14,8 @@ const SPEECH_INDENT: u16 = 2;
 pub enum Passage {
     Line(LineView),
     Notice(Notice),
+    /// How many notices of quests and rewards were left out.
+    MoreNews(usize),
     /// A new place.
     Place(String),
     /// What a picture or effect would have shown.
@@ -27,7 +29,24 @@ pub enum Passage {
 impl Passage {
     /// Whether it is worth a row under a picture.
     pub fn goes_with_pictures(&self) -> bool {
-        matches!(self, Self::Line(_) | Self::Notice(_))
+        matches!(self, Self::Line(_)) || self.is_notice()
+    }
+
+    pub fn is_notice(&self) -> bool {
+        matches!(self, Self::Notice(_) | Self::MoreNews(_))
+    }
+
+    /// Whether it tells of a quest or a reward.
+    pub fn is_news(&self) -> bool {
+        use NoticeKind::{Objective, Quest, Reward};
+
+        matches!(
+            self,
+            Self::Notice(Notice {
+                kind: Quest | Objective | Reward,
+                ..
+            })
+        )
     }
 
     pub fn rows(&self, look: &Look, width: u16) -> Vec<Row> {
@@ -47,6 +66,12 @@ impl Passage {
                 NoticeKind::Caption => aside(symbols.dot, Ink::Accent, Ink::Text, text),
                 _ => aside(symbols.ornament, Ink::Accent, Ink::Accent, text),
             },
+            Self::MoreNews(count) => aside(
+                symbols.ornament,
+                Ink::Muted,
+                Ink::Muted,
+                &format!("And {count} more; see the journal."),
+            ),
             Self::Place(place) => {
                 let dashes = symbols.rule.repeat(3);
                 let heading = look.span(Ink::Muted, format!("{dashes}  {place}  {dashes}"));

@@ -46,6 +46,22 @@ impl Transcript {
         self.passages.push_back((passage, OnceCell::new()));
     }
 
+    /// Takes the newest passage back, if `unwanted` says so.
+    pub fn pop_if(&mut self, unwanted: impl FnOnce(&Passage) -> bool) -> Option<Passage> {
+        let (passage, _) = self
+            .passages
+            .pop_back_if(|(passage, _)| unwanted(passage))?;
+        Some(passage)
+    }
+
+    /// The passages from the one numbered `number` on.
+    pub fn since(&self, number: usize) -> impl Iterator<Item = &Passage> {
+        self.passages
+            .iter()
+            .skip(number.saturating_sub(self.first))
+            .map(|(passage, _)| passage)
+    }
+
     /// Forgets the rows if `width` or `look` is new, and says whether it did.
     pub fn reshape(&mut self, look: &Look, width: u16) -> bool {
         let shape = (width, look.edition);
@@ -84,7 +100,11 @@ impl Transcript {
 
     /// Whether this passage and the one before it are both notices, which are set close.
     fn continues_notices(&self, number: usize) -> bool {
-        let is_notice = |index| matches!(self.passages.get(index), Some((Passage::Notice(_), _)));
+        let is_notice = |index| {
+            self.passages
+                .get(index)
+                .is_some_and(|(passage, _)| passage.is_notice())
+        };
         let index = number - self.first;
         is_notice(index) && index.checked_sub(1).is_some_and(is_notice)
     }

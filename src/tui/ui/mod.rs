@@ -182,7 +182,7 @@ impl Ui {
 
     pub fn notice(&mut self, notice: &Notice) {
         if !matches!(notice.kind, NoticeKind::Info | NoticeKind::Warning) {
-            return self.story.add(Passage::Notice(notice.clone()));
+            return self.story.notice(notice);
         }
         self.messages
             .retain(|old| old != notice && old.kind == NoticeKind::Warning);
