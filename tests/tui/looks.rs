@@ -75,7 +75,11 @@ async fn the_mono_theme_has_no_colour_and_only_ascii() {
 #[tokio::test(start_paused = true)]
 async fn all_text_can_be_read_on_a_themes_own_background() {
     for theme in ["dark", "light", "high-contrast"] {
-        let reader = busy(Setup::sized((120, 30)).with_setting(Setting::Theme, theme)).await;
+        let reader = Setup::sized((120, 30))
+            .with_setting(Setting::Theme, theme)
+            .start()
+            .await;
+        reader.read_to("The other oar").await;
         let cells = reader.frame().buffer.content;
         for cell in cells
             .iter()
