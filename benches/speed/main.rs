@@ -52,7 +52,7 @@ struct Args {
     /// Play a story through the library, in a process of its own so that its memory shows
     #[arg(long, hide = true)]
     library: Option<PathBuf>,
-    /// Cargo passes this to a benchmark, but not when it runs one as a test
+    /// Cargo passes this to every benchmark
     #[arg(long, hide = true)]
     bench: bool,
 }
@@ -68,15 +68,16 @@ enum Table {
 }
 
 fn main() -> Result<()> {
+    // `cargo test --all-targets` runs this too, with the test harness's arguments.
+    if !std::env::args().any(|argument| argument == "--bench") {
+        return Ok(());
+    }
     let args = Args::parse();
     if let Some(story) = &args.library {
         return library::play(story).map(drop);
     }
     if let Some(folder) = &args.write {
         return write_stories(folder, &args.sizes);
-    }
-    if !args.bench {
-        return Ok(());
     }
     let bench = Bench::new(&args.binary, args.rows)?;
     let is_wanted = |table| args.tables.is_empty() || args.tables.contains(&table);

@@ -36,7 +36,7 @@ const INTERFACES: [(&str, Interface); 6] = [
     ("library", |_, sample| {
         measure::run(
             Command::new(env::current_exe()?)
-                .arg("--library")
+                .args(["--bench", "--library"])
                 .arg(&sample.folder),
         )
     }),

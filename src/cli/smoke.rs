@@ -12,6 +12,9 @@ use super::{Failure, Outcome, json};
 use crate::author::smoke::{self, Options, Progress, Report, Subject};
 use crate::intake::read_text;
 
+/// No round has more runs than this to share out.
+const MAX_JOBS: u16 = 256;
+
 /// Explore a story unattended; report coverage, endings and failures
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -64,7 +67,7 @@ pub fn run(args: Args) -> Outcome {
         seed: args.seed,
         max_runs: args.runs.map(NonZeroU64::get),
     };
-    let jobs = args.jobs.map_or(0, |jobs| jobs.get().into());
+    let jobs = args.jobs.map_or(0, |jobs| jobs.get().min(MAX_JOBS).into());
     let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).build()?;
     // It draws on standard error, and only if that is a terminal.
     let spinner = ProgressBar::new_spinner();

@@ -82,11 +82,12 @@ fn the_only_occasion_that_looks_like_a_beginning_opens_the_story() {
 fn raising_the_end_of_the_run_ends_the_story_and_the_next_run_remembers() {
     let tale = Tale::new("state: { user.runs: { type: int, default: 0 } }")
         .scene("wake", "on: start", "@narrator: run {{user.runs}}")
+        .occasions("start: {}, chat: {}, runEnd: { payload: { won: bool } }")
         .line("gossip", "on: chat; once: false")
         .scene("sleep", "on: runEnd", "::set{user.runs += 1}");
     assert_eq!(read(&tale, "").menu(), ["Chat", "Run end"]);
-    assert!(read(&tale, "2").has_ended());
-    assert_eq!(read(&tale, "2 1").said(), ["run 1"]);
+    assert!(read(&tale, "2 1").has_ended());
+    assert_eq!(read(&tale, "2 1 1").said(), ["run 1"]);
 }
 
 #[test]

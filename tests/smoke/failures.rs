@@ -108,8 +108,11 @@ fn a_menu_that_goes_on_but_cannot_reach_the_ending_is_a_dead_end() {
     let tale = Tale::new(MORTAL).scene("road", "on: start", &fork).scene(
         "echo",
         "on: shout; once: false",
-        "::end",
+        "@narrator: hello",
     );
+    assert_eq!(sole_failure(&tale).0["path"], json!(["fork: woods"]));
+
+    let tale = tale.bindings("flow: { idle: { menu: [{ label: Shout, occasion: shout }] } }");
     assert_eq!(sole_failure(&tale).0["path"], json!(["fork: woods"]));
 
     let way_out = branch(
@@ -123,6 +126,15 @@ fn a_menu_that_goes_on_but_cannot_reach_the_ending_is_a_dead_end() {
         smoke(&tale.scene("echo", "on: shout; once: false", &way_out))["failures"],
         json!([])
     );
+}
+
+#[test]
+fn stopping_at_an_end_with_a_reason_is_an_ending_unless_the_story_goes_on() {
+    let fork = branch("fork", &[("cliff", "::set{run.over = true}"), ("home", "::end{reason=\"safe\"}")]);
+    let tale = Tale::new(MORTAL).scene("road", "on: start", &fork).line("echo", "on: shout; once: false");
+    let report = smoke(&tale);
+    assert_eq!((&report["failures"], each(&report["endings"], "name")), (&json!([]), vec!["road", "safe"]));
+    assert_eq!(each(&smoke(&tale.line("sequel", "on: wake"))["failures"], "kind"), ["deadEnd"]);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::support::tale::Tale;
-use crate::{COUNTER, CRASH, branch, each, list, report_on, smoke, sole_failure};
+use crate::{COUNTER, CRASH, branch, choices, each, list, report_on, smoke, sole_failure};
 
 const OPTIONS: [&str; 4] = ["a", "b", "c", "d"];
 /// One of a million ways through ten menus.
@@ -106,7 +106,8 @@ fn it_finds_a_fault_behind_ten_choices_that_write_nothing() {
 fn bridge_answers_include_the_values_that_the_story_compares_them_with() {
     let bridge = "bridgeCapabilities: [{ service: pad, operation: enter, replay: recorded,
         result: [{ name: word, type: string }, { name: digits, type: int }] }]";
-    let directive = "directives: [{ name: keypad, layer: bridge, semantics: [bridgeCall], bridge: { service: pad, operation: enter },
+    let directive = "directives: [{ name: keypad, layer: bridge, semantics: [bridgeCall],
+        bridge: { service: pad, operation: enter },
         effects: { writes: [{ scope: run, path: [said], value: { fromBridgeResult: word } },
         { scope: run, path: [n], value: { fromBridgeResult: digits } }] } }]";
     let schema =
@@ -184,4 +185,10 @@ fn the_same_seed_gives_the_same_report_on_any_number_of_jobs() {
     assert_eq!(report("7", "2"), first);
     assert_eq!(report("7", "5"), first);
     assert_ne!(report("8", "2"), first);
+}
+
+#[test]
+fn a_hub_is_not_an_endless_loop_however_long_a_goal_keeps_a_reader_in_it() {
+    let options = choices(&[("row", "::set{run.n += 1}\n@narrator{when=\"run.n == 600\"}: land"), ("rest exit", "@narrator: asleep")]);
+    assert_all_lines_seen(&smoke(&Tale::new(COUNTER).scene("sea", "", &format!("<hub id=\"boat\">\n{options}</hub>"))));
 }

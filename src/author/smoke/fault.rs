@@ -55,6 +55,13 @@ pub(super) struct FaultId {
     pub doubt: Option<Doubt>,
 }
 
+impl FaultId {
+    /// A dead end is placed at the last line read, which changes as its path gets shorter.
+    pub fn is_like(self, other: Self) -> bool {
+        self == Self { site: if self.kind == FaultKind::DeadEnd { self.site } else { other.site }, ..other }
+    }
+}
+
 #[derive(Debug, Clone)]
 pub(super) struct Fault {
     pub id: FaultId,

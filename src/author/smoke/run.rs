@@ -80,6 +80,7 @@ pub(super) fn play(story: &Story, known: &Knowledge, plan: &Plan) -> Findings {
         Some(goal) => run.pursue(goal),
         None => run.wander(),
     }
+    run.check_for_a_trap();
     run.finish()
 }
 
@@ -171,6 +172,11 @@ impl Run<'_> {
         (if is_news { -1.0 } else { distance }, moves)
     }
 
+    fn check_for_a_trap(&mut self) {
+        trap::check(self.story, &self.playthrough, &mut self.found.log);
+        self.note_finds();
+    }
+
     fn is_back_at_a_hub(&self) -> bool {
         matches!(self.playthrough.turn(), Turn::Choice(_, menu) if menu.presentation > 0)
     }
@@ -184,8 +190,7 @@ impl Run<'_> {
             .pick(self.story, self.playthrough.turn(), &self.found.log.seen)?;
         self.found.was_asked = true;
         if step == Move::EndTheStory {
-            trap::check(self.story, &self.playthrough, &mut self.found.log);
-            self.note_finds();
+            self.check_for_a_trap();
         }
         Some(step)
     }

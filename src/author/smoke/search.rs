@@ -27,7 +27,7 @@ const PATIENCE: (u64, u64) = (20_000, 160_000);
 /// How many runs aim at one goal before it is given up.
 const ATTEMPTS: usize = 16;
 /// The most faults that are kept.
-pub(super) const MAX_FAULTS: usize = 200;
+const MAX_FAULTS: usize = 200;
 
 /// What the rounds so far have found. It does not change during a round.
 #[derive(Default)]

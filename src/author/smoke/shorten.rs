@@ -50,7 +50,7 @@ impl Route {
         let mut playthrough = Playthrough::begin(story, log).ok()?;
         let (mut made, mut steps, mut rest) = (Vec::new(), Vec::new(), moves);
         loop {
-            if let Some(fault) = log.faults.drain(..).find(|fault| fault.id == id) {
+            if let Some(fault) = log.faults.drain(..).find(|fault| fault.id.is_like(id)) {
                 return Some(Self {
                     fault,
                     steps,
@@ -69,7 +69,7 @@ impl Route {
             steps.push(words);
         }
         trap::check(story, &playthrough, log);
-        let fault = log.faults.drain(..).find(|fault| fault.id == id)?;
+        let fault = log.faults.drain(..).find(|fault| fault.id.is_like(id))?;
         Some(Self {
             fault,
             steps,

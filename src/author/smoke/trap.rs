@@ -15,7 +15,7 @@ const MAX_STATES: usize = 64;
 /// Logs a dead end if no moves from this idle can reach the story's declared ending.
 pub(super) fn check(story: &Story, playthrough: &Playthrough, log: &mut Log) {
     let applies =
-        story.bundle().index.terminal.is_some() && playthrough.turn().offers(OfferKind::End);
+        playthrough.owes_an_ending(story) && matches!(playthrough.turn(), Turn::Idle(_));
     if applies
         && log
             .rehearse(|_| false, |log| is_closed_in(story, playthrough, log))
@@ -31,6 +31,7 @@ fn is_closed_in(story: &Story, playthrough: &Playthrough, log: &mut Log) -> bool
         let turn = here.turn();
         let may_get_out = matches!(here.state.waiting(), Await::Ended { .. })
             || matches!(turn, Turn::BetweenRuns | Turn::Over)
+            || !here.owes_an_ending(story)
             || turn.offers(OfferKind::Time)
             || turn.offers(OfferKind::Engine);
         let Some(moves) = turn

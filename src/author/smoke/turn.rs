@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use crate::player::flow::{Ask, Effect, Offer, OfferKind};
 use crate::player::form::Answers;
-use crate::runtime::{BridgeCall, Input, Menu, OptionVerdict, Site};
+use crate::runtime::{Await, BridgeCall, Input, Menu, OptionVerdict, Site, Writes};
 
 /// Where a playthrough stands.
 #[derive(Clone, Copy)]
@@ -41,6 +41,20 @@ impl Move {
             Effect::End => Some(Self::EndTheStory),
             Effect::Ask(_) | Effect::Menu(_) => None,
         }
+    }
+
+    /// The input for a move that answers the menu or bridge call which is `waiting`.
+    pub fn answering(&self, waiting: &Await) -> Option<Input> {
+        Some(match (self, waiting) {
+            (Self::Choose(_, option), Await::Choice { request, menu }) => {
+                Input::Choose { request: *request, option: menu.options.get(*option)?.id.clone() }
+            }
+            (Self::TimeOut(_), &Await::Choice { request, .. }) => Input::Timeout { request },
+            (Self::Answer(_, fields), &Await::Bridge { request, .. }) => {
+                Input::BridgeResult { request, fields: Answers::clone(fields), writes: Writes::default() }
+            }
+            _ => return None,
+        })
     }
 
     fn takes(&self, offer: &Offer) -> bool {

@@ -20,6 +20,7 @@ mod time;
 mod unasked;
 
 pub use offer::{Ask, Effect, Idle, Offer, OfferKind};
+pub(crate) use roles::is_one_time;
 pub(crate) use unasked::UnaskedSteps;
 
 use super::bindings::Bindings;

@@ -95,16 +95,15 @@ impl Usage<'_> {
         if survey.raised.contains(self.name) || (by_clock && self.select() != Select::All) {
             return Role::Automatic;
         }
-        if !self.is_plain() {
-            return Role::Ordinary;
-        }
         let is_own = |noun: &str| run_names.iter().any(|own| own == noun);
+        let is_untargeted = self.declared.is_some_and(|declared| declared.target == OccasionTarget::Any(false));
         match in_words(self.name).split(' ').collect::<Vec<_>>()[..] {
+            [noun, "end" | "over"] if (is_untargeted || self.is_plain()) && (WHOLE_RUN.contains(&noun) || is_own(noun)) => Role::RunEnd,
+            _ if !self.is_plain() => Role::Ordinary,
             ["title"] | ["title", "screen"] => Role::Title,
             [word] if BEGINNINGS.contains(&word) => Role::Start,
             ["new", noun] | [noun, "start"] if WHOLE_RUN.contains(&noun) => Role::RunStart,
             ["new", noun] if is_own(noun) => Role::Start,
-            [noun, "end" | "over"] if WHOLE_RUN.contains(&noun) || is_own(noun) => Role::RunEnd,
             _ if self.beats.is_empty() && index.clock.is_some() => Role::BeforeTime,
             _ => Role::Ordinary,
         }
@@ -112,6 +111,6 @@ impl Usage<'_> {
 }
 
 /// Whether presenting a beat spends it for the rest of the run.
-pub(super) fn is_one_time(beat: &IndexBeat) -> bool {
+pub(crate) fn is_one_time(beat: &IndexBeat) -> bool {
     matches!(beat.once, Some(Once::Run | Once::User)) && beat.spent_by.is_none()
 }
