@@ -130,11 +130,25 @@ fn a_menu_that_goes_on_but_cannot_reach_the_ending_is_a_dead_end() {
 
 #[test]
 fn stopping_at_an_end_with_a_reason_is_an_ending_unless_the_story_goes_on() {
-    let fork = branch("fork", &[("cliff", "::set{run.over = true}"), ("home", "::end{reason=\"safe\"}")]);
-    let tale = Tale::new(MORTAL).scene("road", "on: start", &fork).line("echo", "on: shout; once: false");
+    let fork = branch(
+        "fork",
+        &[
+            ("cliff", "::set{run.over = true}"),
+            ("home", "::end{reason=\"safe\"}"),
+        ],
+    );
+    let tale = Tale::new(MORTAL)
+        .scene("road", "on: start", &fork)
+        .line("echo", "on: shout; once: false");
     let report = smoke(&tale);
-    assert_eq!((&report["failures"], each(&report["endings"], "name")), (&json!([]), vec!["road", "safe"]));
-    assert_eq!(each(&smoke(&tale.line("sequel", "on: wake"))["failures"], "kind"), ["deadEnd"]);
+    assert_eq!(
+        (&report["failures"], each(&report["endings"], "name")),
+        (&json!([]), vec!["road", "safe"])
+    );
+    assert_eq!(
+        each(&smoke(&tale.line("sequel", "on: wake"))["failures"], "kind"),
+        ["deadEnd"]
+    );
 }
 
 #[test]

@@ -189,6 +189,16 @@ fn the_same_seed_gives_the_same_report_on_any_number_of_jobs() {
 
 #[test]
 fn a_hub_is_not_an_endless_loop_however_long_a_goal_keeps_a_reader_in_it() {
-    let options = choices(&[("row", "::set{run.n += 1}\n@narrator{when=\"run.n == 600\"}: land"), ("rest exit", "@narrator: asleep")]);
-    assert_all_lines_seen(&smoke(&Tale::new(COUNTER).scene("sea", "", &format!("<hub id=\"boat\">\n{options}</hub>"))));
+    let options = choices(&[
+        (
+            "row",
+            "::set{run.n += 1}\n@narrator{when=\"run.n == 600\"}: land",
+        ),
+        ("rest exit", "@narrator: asleep"),
+    ]);
+    assert_all_lines_seen(&smoke(&Tale::new(COUNTER).scene(
+        "sea",
+        "",
+        &format!("<hub id=\"boat\">\n{options}</hub>"),
+    )));
 }

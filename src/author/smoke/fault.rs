@@ -58,7 +58,14 @@ pub(super) struct FaultId {
 impl FaultId {
     /// A dead end is placed at the last line read, which changes as its path gets shorter.
     pub fn is_like(self, other: Self) -> bool {
-        self == Self { site: if self.kind == FaultKind::DeadEnd { self.site } else { other.site }, ..other }
+        self == Self {
+            site: if self.kind == FaultKind::DeadEnd {
+                self.site
+            } else {
+                other.site
+            },
+            ..other
+        }
     }
 }
 

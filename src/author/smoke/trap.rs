@@ -14,8 +14,7 @@ const MAX_STATES: usize = 64;
 
 /// Logs a dead end if no moves from this idle can reach the story's declared ending.
 pub(super) fn check(story: &Story, playthrough: &Playthrough, log: &mut Log) {
-    let applies =
-        playthrough.owes_an_ending(story) && matches!(playthrough.turn(), Turn::Idle(_));
+    let applies = playthrough.owes_an_ending(story) && matches!(playthrough.turn(), Turn::Idle(_));
     if applies
         && log
             .rehearse(|_| false, |log| is_closed_in(story, playthrough, log))

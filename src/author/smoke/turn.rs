@@ -46,13 +46,16 @@ impl Move {
     /// The input for a move that answers the menu or bridge call which is `waiting`.
     pub fn answering(&self, waiting: &Await) -> Option<Input> {
         Some(match (self, waiting) {
-            (Self::Choose(_, option), Await::Choice { request, menu }) => {
-                Input::Choose { request: *request, option: menu.options.get(*option)?.id.clone() }
-            }
+            (Self::Choose(_, option), Await::Choice { request, menu }) => Input::Choose {
+                request: *request,
+                option: menu.options.get(*option)?.id.clone(),
+            },
             (Self::TimeOut(_), &Await::Choice { request, .. }) => Input::Timeout { request },
-            (Self::Answer(_, fields), &Await::Bridge { request, .. }) => {
-                Input::BridgeResult { request, fields: Answers::clone(fields), writes: Writes::default() }
-            }
+            (Self::Answer(_, fields), &Await::Bridge { request, .. }) => Input::BridgeResult {
+                request,
+                fields: Answers::clone(fields),
+                writes: Writes::default(),
+            },
             _ => return None,
         })
     }

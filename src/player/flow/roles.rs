@@ -96,9 +96,16 @@ impl Usage<'_> {
             return Role::Automatic;
         }
         let is_own = |noun: &str| run_names.iter().any(|own| own == noun);
-        let is_untargeted = self.declared.is_some_and(|declared| declared.target == OccasionTarget::Any(false));
+        let is_untargeted = self
+            .declared
+            .is_some_and(|declared| declared.target == OccasionTarget::Any(false));
         match in_words(self.name).split(' ').collect::<Vec<_>>()[..] {
-            [noun, "end" | "over"] if (is_untargeted || self.is_plain()) && (WHOLE_RUN.contains(&noun) || is_own(noun)) => Role::RunEnd,
+            [noun, "end" | "over"]
+                if (is_untargeted || self.is_plain())
+                    && (WHOLE_RUN.contains(&noun) || is_own(noun)) =>
+            {
+                Role::RunEnd
+            }
             _ if !self.is_plain() => Role::Ordinary,
             ["title"] | ["title", "screen"] => Role::Title,
             [word] if BEGINNINGS.contains(&word) => Role::Start,

@@ -27,7 +27,9 @@ impl Playthrough {
                         .into_iter()
                         .for_each(|number| log.mark(story.marks.beat(number)));
                 }
-                Event::PresentationEnd { beat, reason, .. } => self.note_finale(story, beat, reason.as_ref()),
+                Event::PresentationEnd { beat, reason, .. } => {
+                    self.note_finale(story, beat, reason.as_ref())
+                }
                 _ => {}
             }
         }
@@ -52,7 +54,13 @@ impl Playthrough {
         if is_declared || !self.finale_is_declared {
             (self.finale, self.finale_is_declared) = (Some(beat.clone()), is_declared);
         }
-        let row = || story.bundle().index.beats.get(story.marks.beats.get_index_of(beat.as_str())?);
+        let row = || {
+            story
+                .bundle()
+                .index
+                .beats
+                .get(story.marks.beats.get_index_of(beat.as_str())?)
+        };
         if reason.is_some() || (self.end_reason.is_some() && row().is_none_or(is_one_time)) {
             self.end_reason = reason.cloned();
         }
@@ -119,7 +127,9 @@ impl Playthrough {
         {
             self.unresolved(site, text, Evidence::None, log);
         }
-        if menu.presentation > MAX_HUB_ROUNDS && !open_options(menu).any(|option| menu.options[option].exit) {
+        if menu.presentation > MAX_HUB_ROUNDS
+            && !open_options(menu).any(|option| menu.options[option].exit)
+        {
             let message = format!(
                 "the hub `{}` came back {MAX_HUB_ROUNDS} times with no way out",
                 menu.id
