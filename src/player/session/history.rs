@@ -188,7 +188,7 @@ impl History {
             }),
             0,
         );
-        self.forget_the_oldest();
+        self.forget_the_oldest(self.limits);
         Ok(())
     }
 
@@ -206,8 +206,9 @@ impl History {
             .is_some()
     }
 
-    fn forget_the_oldest(&mut self) {
-        let Limits { rollback, backlog } = self.limits;
+    /// Drops the points that lie beyond `limits`, and keeps the last of their lines.
+    pub(super) fn forget_the_oldest(&mut self, Limits { rollback, backlog }: Limits) {
+        let mut forgotten = Vec::new();
         let most = rollback
             .saturating_add(1)
             .saturating_mul(POINTS_PER_CHECKPOINT);
@@ -215,10 +216,14 @@ impl History {
         while self.earlier.len() > rollback.max(1)
             && (self.earlier.len() > most || self.checkpoints() > rollback)
         {
-            let Some(point) = self.earlier.pop_front() else {
-                break;
-            };
-            let lines: Vec<BacklogEntry> = point.lines_before(usize::MAX).take(backlog).collect();
+            forgotten.extend(self.earlier.pop_front());
+        }
+        let lines = forgotten
+            .iter()
+            .rev()
+            .flat_map(|point| point.lines_before(usize::MAX));
+        let lines: Vec<BacklogEntry> = lines.take(backlog).collect();
+        if !forgotten.is_empty() {
             let older = Arc::make_mut(&mut self.older_lines);
             older.extend(lines.into_iter().rev().map(Arc::new));
             older.drain(..older.len().saturating_sub(backlog));

@@ -13,6 +13,9 @@ use crate::runtime::{Await, Input, Rejected, Runtime};
 /// The most declared raises sent in a row for one logged input.
 const MAX_RAISES: usize = 10_000;
 
+/// How many inputs a replay sends before it drops the points that are too old to keep.
+const FORGOTTEN_AT_ONCE: usize = 256;
+
 /// How many events away a reworded line is looked for.
 const NEARBY: usize = 200;
 
@@ -101,20 +104,11 @@ impl History {
             LogStart::Snapshot(snapshot) => RuntimeSession::adopt(runtime.clone(), snapshot)?,
         };
         let mut history = Self::new(session, limits);
-        let inputs = trail.log.inputs();
-        for (done, logged) in inputs.iter().enumerate() {
-            if let Err(why) = history.follow(logged) {
-                history.finish_batch();
-                return Ok((
-                    history,
-                    Some(format!(
-                        "It stopped after {done} of {} steps: {why}.",
-                        inputs.len()
-                    )),
-                ));
-            }
-        }
+        let stopped = history.follow_all(&trail.log.inputs()).err();
         history.finish_batch();
+        if stopped.is_some() {
+            return Ok((history, stopped));
+        }
         if let Some(event) = trail.event {
             history.cursor = history.find_again(event, trail.line);
         } else if let Some((event, line)) = trail.last_read {
@@ -126,6 +120,22 @@ impl History {
         history.played = history.cursor;
         history.agenda().plan(trail.steps);
         Ok((history, None))
+    }
+
+    /// Forgetting many points at once spares making backlog lines only to drop them.
+    fn follow_all(&mut self, inputs: &[&Logged]) -> Result<(), String> {
+        let limits = self.limits;
+        self.limits.rollback = usize::MAX;
+        let outcome = inputs.iter().enumerate().try_for_each(|(done, logged)| {
+            if done.is_multiple_of(FORGOTTEN_AT_ONCE) {
+                self.forget_the_oldest(limits);
+            }
+            (self.follow(logged))
+                .map_err(|why| format!("It stopped after {done} of {} steps: {why}.", inputs.len()))
+        });
+        self.limits = limits;
+        self.forget_the_oldest(limits);
+        outcome
     }
 
     fn follow(&mut self, logged: &Logged) -> Result<(), String> {
