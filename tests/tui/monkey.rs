@@ -140,8 +140,11 @@ impl Monkey {
                 !row.iter()
                     .any(|cell| cell.symbol().contains(char::is_control))
             );
-            // The emulator gives each person in a family emoji cells of their own.
-            if row.iter().any(|cell| cell.symbol().contains('\u{200d}')) {
+            // The emulator gives each person in a family emoji cells of their own, and drops U+FFFD.
+            if row
+                .iter()
+                .any(|cell| cell.symbol().contains(['\u{200d}', '\u{fffd}']))
+            {
                 self.painter.invalidate();
                 continue;
             }

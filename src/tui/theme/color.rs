@@ -42,14 +42,25 @@ pub enum ColorDepth {
 impl ColorDepth {
     /// What the environment says of the terminal.
     pub fn detect() -> Self {
-        let variable = |name| std::env::var(name).unwrap_or_default();
+        Self::from_environment(|name| std::env::var(name).unwrap_or_default())
+    }
+
+    /// The environment's `variable`s are empty when unset.
+    fn from_environment(variable: impl Fn(&str) -> String) -> Self {
         let term = variable("TERM");
+        // xterm has had direct colour since patch 331, and neither its TERM nor COLORTERM says so.
+        let patch = variable("XTERM_VERSION")
+            .trim_matches(|it: char| !it.is_ascii_digit())
+            .parse();
+        let is_recent_xterm =
+            term.starts_with("xterm") && patch.is_ok_and(|patch: u32| patch >= 331);
         if !variable("NO_COLOR").is_empty() || term.starts_with("vt") || term.ends_with("-mono") {
             Self::None
         } else if matches!(variable("COLORTERM").as_str(), "truecolor" | "24bit")
             || ["direct", "kitty", "alacritty", "foot", "wezterm", "ghostty"]
                 .iter()
                 .any(|name| term.contains(name))
+            || is_recent_xterm
             || cfg!(windows)
         {
             Self::True
@@ -246,6 +257,21 @@ mod tests {
         assert!(pale.readable_on(Some(WHITE)).contrast(WHITE) >= READABLE);
         let either = pale.readable_on(None);
         assert!(either.contrast(WHITE).min(either.contrast(BLACK)) >= READABLE_ON_EITHER);
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn a_recent_xterm_has_all_colours_unless_a_multiplexer_is_between() {
+        let depth = |term: &str, version: &str| {
+            ColorDepth::from_environment(|name| match name {
+                "TERM" => term.to_owned(),
+                "XTERM_VERSION" => version.to_owned(),
+                _ => String::new(),
+            })
+        };
+        assert_eq!(depth("xterm", "XTerm(379)"), ColorDepth::True);
+        assert_eq!(depth("xterm", "XTerm(297)"), ColorDepth::Ansi16);
+        assert_eq!(depth("screen-256color", "XTerm(379)"), ColorDepth::Ansi256);
     }
 
     #[test]
