@@ -170,11 +170,12 @@ fn numbers_and_text_that_keep_growing_halt() {
 }
 
 #[test]
-fn a_line_or_a_write_that_multiplies_long_text_halts() {
+fn a_line_a_write_or_staging_that_multiplies_long_text_halts() {
     let grow = "::set{run.text = run.text + run.text}\n".repeat(15);
     for rest in [
         format!("@narrator: {}", "{{run.text}}".repeat(50_000)),
         for_ever("::set{run.text = run.text}"),
+        for_ever(&format!("::bg{{location=\"{}\"}}", "x".repeat(1 << 20))),
     ] {
         assert_halts(
             one_scene(WORLD, &format!("{grow}{rest}")).bundle(),

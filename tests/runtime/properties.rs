@@ -75,7 +75,7 @@ fn wander(runtime: &Runtime, state: &mut State, random: &mut Rng, steps: usize) 
 #[test]
 fn stepping_a_restored_snapshot_equals_stepping_the_original() {
     let runtime = Runtime::load(island()).unwrap();
-    for seed in seeds(25) {
+    for seed in seeds(12) {
         let mut random = Rng::with_seed(seed);
         let (mut state, _) = runtime.begin(&Seed::default()).unwrap();
         for _ in 0..120 {

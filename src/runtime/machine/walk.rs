@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::menu::Visit;
 use super::{Flow, Machine, Stop, Task};
-use crate::bundle::{Applies, CommandKind, End, Family, Text};
+use crate::bundle::{Applies, CommandKind, End, Text};
 use crate::runtime::program::{Body, MatchCode, Op, Template, UnitId};
 use crate::runtime::world::Filled;
 use crate::runtime::{Cause, RecordKind, Rendered, Site, Value};
@@ -140,6 +140,10 @@ impl<'a> Machine<'a> {
             Op::Template(template) => self.say(walk, template).map(|()| None)?,
             Op::Set(code) => self.run_set(walk, code).map(|()| None)?,
             Op::Plugin(code) => self.call_plugin(walk, code).map(|()| None)?,
+            Op::Staging(size) => {
+                self.stage(walk.site, *size);
+                None
+            }
             Op::Unlinked => self.run_unlinked(walk).map(|()| None)?,
             Op::Menu(code) => self.ask(walk, code).map(|()| Some(code.converge))?,
             Op::Match(code) => Some(self.choose_arm(walk, code)?),
@@ -157,6 +161,15 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
+    fn stage(&mut self, site: Site, size: usize) {
+        let command = self.command_at(site);
+        self.world
+            .meter
+            .charge(size + self.world.stage.actors.len());
+        Arc::make_mut(&mut self.world.stage).apply(command);
+        self.record(site, RecordKind::Staging);
+    }
+
     fn run_unlinked(&mut self, walk: &Walk) -> Flow {
         let site = walk.site;
         match self.command_at(site) {
@@ -169,11 +182,7 @@ impl<'a> Machine<'a> {
                 Cause::Command,
             ),
             CommandKind::Barrier(_) => self.record(site, RecordKind::Barrier),
-            staging if staging.family() == Family::Staging => {
-                self.world.meter.charge(self.world.stage.actors.len());
-                Arc::make_mut(&mut self.world.stage).apply(staging);
-                self.record(site, RecordKind::Staging);
-            }
+
             _ => {}
         }
         Ok(())

@@ -41,6 +41,8 @@ pub enum Op {
         visits: u32,
     },
     Plugin(Box<PluginCode>),
+    /// A staging command, and about how many bytes it copies to the stage.
+    Staging(usize),
     /// A command that is run as the bundle has it.
     Unlinked,
 }

@@ -13,8 +13,8 @@ use super::compiler::Reads;
 use super::paths::default_of;
 use super::{Compiler, LoadError, PathId, Program, canonical, json_size, targets};
 use crate::bundle::{
-    Artifact, BinaryOp, Bundle, Command, CommandKind, Expr, Line, Match, Part, PluginCall, Set,
-    SetOp, StateEntry,
+    Artifact, BinaryOp, Bundle, Command, CommandKind, Expr, Family, Line, Match, Part, PluginCall,
+    Set, SetOp, StateEntry,
 };
 
 impl Program {
@@ -134,6 +134,7 @@ impl<'a> Linker<'a> {
                 }
             }
             CommandKind::Plugin(call) => Op::Plugin(Box::new(self.call(call)?)),
+            staging if staging.family() == Family::Staging => Op::Staging(json_size(staging)),
             _ => Op::Unlinked,
         })
     }
