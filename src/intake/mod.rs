@@ -2,6 +2,7 @@
 //! folder, and made harmless before they are printed. Programs are kept out of reach of stories.
 
 mod aliases;
+mod brackets;
 mod files;
 mod program;
 mod suggest;

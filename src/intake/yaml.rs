@@ -2,7 +2,7 @@
 
 use serde::de::DeserializeOwned;
 
-use super::aliases;
+use super::{aliases, brackets};
 
 /// Malformed or ill-shaped YAML. `line` and `column` count from 1.
 #[derive(Debug, Clone, thiserror::Error)]
@@ -15,6 +15,18 @@ pub struct YamlError {
 
 /// Parses one YAML document, within limits on its nesting and on what its aliases repeat.
 pub fn parse_yaml<T: DeserializeOwned>(text: &str) -> Result<T, YamlError> {
+    if let Some(before) = brackets::too_deep(text).and_then(|offset| text.get(..offset)) {
+        return Err(YamlError {
+            line: before.split('\n').count(),
+            column: before
+                .chars()
+                .rev()
+                .take_while(|&letter| letter != '\n')
+                .count()
+                + 1,
+            message: "brackets nest too deep".to_owned(),
+        });
+    }
     let parsed = aliases::check(text).and_then(|()| serde_yaml::from_str(text));
     parsed.map_err(|error| {
         let (line, column) = error

@@ -7,6 +7,7 @@ pub mod pty;
 pub mod support;
 
 mod corpus;
+mod damage;
 mod inspector;
 mod manual;
 mod plays;
@@ -17,12 +18,20 @@ mod watch;
 mod writer;
 
 use std::path::Path;
+use std::sync::Arc;
 
+use lute_tui::runtime::Runtime;
+use lute_tui::source;
 use pty::Pty;
 use support::{Folder, Ran};
 
 /// The story that these tests play.
 const ORCHARD: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/scripts/orchard");
+
+fn load_orchard() -> Arc<Runtime> {
+    let project = source::load(Path::new(ORCHARD), &source::Options::default()).unwrap();
+    Arc::new(Runtime::load(project.bundle).unwrap())
+}
 
 /// A copy of the story, with these files added.
 fn orchard_with(files: &[(&str, &str)]) -> Folder {

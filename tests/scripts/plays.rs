@@ -101,6 +101,18 @@ fn presentations_are_judged_in_order_by_member_and_by_occasion() {
 }
 
 #[test]
+fn a_beat_that_moves_the_clock_is_the_winner_of_its_own_step() {
+    let nap = "---\nkind: scene\nid: nap\non: wasp\npriority: 1\nadvances: slot\n---\n## Nap\n@wyn: Zzz.\n";
+    let script = "steps: [{ occasion: wasp, expect: { winner: nap, clock: { slot: noon } } }]\n\
+        expect: { transcriptContains: [Bread and cheese] }";
+    assert_said(
+        &orchard_with(&[("nap.lute", nap), ("a.play.yaml", script)]).run(&["test"], ""),
+        0,
+        "1 passed",
+    );
+}
+
+#[test]
 fn the_open_options_are_judged_as_a_set() {
     judges(
         AT_GATE,

@@ -88,6 +88,29 @@ fn mending_an_edit_that_lost_the_place_brings_it_back() {
 }
 
 #[test]
+fn a_declared_raise_that_a_script_made_is_not_made_twice_by_a_reload() {
+    let folder = orchard_with(&[
+        (
+            "plugins/orchard/directives/stir.yaml",
+            "directives: [{ name: stir, effects: { raises: [{ occasion: wasp }] } }]",
+        ),
+        (
+            "a.play.yaml",
+            "choose: { work: pick, sting: duck }\nsteps: [{ occasion: start }, { occasion: wasp }]",
+        ),
+    ]);
+    edit(&folder, GATE, "</branch>", "</branch>\n::stir{}");
+    let mut pty = terminal(
+        &folder,
+        &["--watch", "--from", "a.play.yaml", "--scene", "cellar"],
+        &[],
+    );
+    pty.wait_for("Barrels line the wall.");
+    edit(&folder, "scenes/cellar.lute", "Barrels", "Casks");
+    pty.wait_for("Casks line the wall.");
+}
+
+#[test]
 fn a_new_folder_is_watched_and_so_are_new_bindings() {
     let folder = orchard_with(&[]);
     let mut pty = terminal(&folder, &["--watch"], &[]);

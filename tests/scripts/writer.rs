@@ -1,21 +1,14 @@
 //! A log of inputs, written as a play script, replays as the same inputs.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use lute_tui::author::script::{Claim, PlayScript, Subject, write_script};
 use lute_tui::player::RuntimeSession;
-use lute_tui::runtime::{AdvanceBy, Await, Input, OptionVerdict, Runtime, Seed, State};
-use lute_tui::source;
+use lute_tui::runtime::{AdvanceBy, Await, Input, OptionVerdict, Seed, State};
 use serde_json::json;
 
-use crate::ORCHARD;
 use crate::support::Folder;
-
-fn orchard() -> Arc<Runtime> {
-    let project = source::load(Path::new(ORCHARD), &source::Options::default()).unwrap();
-    Arc::new(Runtime::load(project.bundle).unwrap())
-}
+use crate::{ORCHARD, load_orchard};
 
 /// Any input that fits what the story waits for. It may still be refused.
 fn random_input(state: &State, random: &mut fastrand::Rng) -> Input {
@@ -55,7 +48,7 @@ fn random_input(state: &State, random: &mut fastrand::Rng) -> Input {
 
 #[test]
 fn any_log_replays_as_the_same_inputs_and_passes() {
-    let (runtime, folder) = (orchard(), Folder::empty());
+    let (runtime, folder) = (load_orchard(), Folder::empty());
     let subject = Subject::new(&runtime, None, Path::new(ORCHARD));
     let seed = json!({ "state": [{ "path": "user.harvests", "value": 2 }], "save": { "visited": ["gate"] } });
     let seed: Seed = serde_json::from_value(seed).unwrap();
@@ -88,7 +81,7 @@ fn a_script_that_claims_to_finish_fails_at_the_refused_input() {
         Input::advance(AdvanceBy::Slot),
         Input::raise("cellar", None),
     ];
-    let text = write_script(&orchard(), &Seed::default(), &inputs, Claim::Finishes);
+    let text = write_script(&load_orchard(), &Seed::default(), &inputs, Claim::Finishes);
     assert_eq!(
         text,
         "steps:\n- advance: slot\n- occasion: cellar\nexpect:\n  end: complete\n"
