@@ -153,6 +153,7 @@ fn title_asks_first_and_quit_reads_no_further() {
 #[test]
 fn skip_at_a_question_skips_what_follows_the_answer() {
     let transcript = play("1|4|back|skip|4");
+    assert!(reply_to(&transcript, "skip").starts_with("Skipping starts after your answer."));
     assert!(
         reply_to(&transcript, "4")
             .starts_with("Skipped 2 lines.\nLast line: Radio (voice-over): Barge"),
@@ -176,4 +177,11 @@ fn a_command_that_cannot_work_now_says_so() {
     assert!(reply_to(&transcript, "save auto").contains("Save in quick, or a number"));
     assert!(reply_to(&transcript, "voice").starts_with("There is no recorded voice here."));
     assert!(reply_to(&transcript, "hlep").starts_with("Did you mean help?"));
+}
+
+#[test]
+fn auto_mode_says_when_it_starts_and_stops() {
+    let transcript = play("1|save 1|auto|load 1");
+    assert!(reply_to(&transcript, "auto").starts_with("Auto mode is on."));
+    assert!(reply_to(&transcript, "load 1").contains("Auto mode is off."));
 }

@@ -11,8 +11,8 @@ use super::prompt::Prompt;
 use super::reports;
 use super::typed::Errand;
 use crate::player::{
-    Action, ChoiceView, Mode, Phase, PlainPace, PlayerView, SavesPurpose, Screen, Setting,
-    Settings, Waiting,
+    Action, ChoiceView, Mode, PlainPace, PlayerView, SavesPurpose, Screen, Setting, Settings,
+    Waiting,
 };
 use story::Story;
 
@@ -29,6 +29,7 @@ pub struct Console {
     advice: Advice,
 
     view: PlayerView,
+    told_mode: Mode,
     story: Story,
     choice: Option<ChoiceView>,
     /// The choice's countdown is in its last second.
@@ -67,6 +68,7 @@ impl Console {
                     .then_some("Any words are an answer here, so a command needs a slash: /help."),
             },
             view: PlayerView::default(),
+            told_mode: Mode::Normal,
             story: Story::default(),
             choice: None,
             is_time_nearly_up: false,
@@ -112,23 +114,13 @@ impl Console {
         if self.view == *view {
             return false;
         }
-        let at_question = matches!(
-            view.waiting,
-            Waiting::Choice | Waiting::Idle | Waiting::Bridge
-        );
-        self.output.say_all(match (self.view.mode, view.mode) {
-            (old, new) if old == new || view.phase == Phase::Closed => None,
-            (_, Mode::Auto) => Some("Auto mode is on. Enter at a line stops it."),
-            (_, Mode::Skip) if at_question => Some("Skipping starts after your answer."),
-            (Mode::Auto, _) => Some("Auto mode is off."),
-            _ => None,
-        });
         self.view.clone_from(view);
         true
     }
 
     /// What to do without asking the reader, now that the director has settled.
     pub fn unasked_actions(&mut self) -> Option<Vec<Action>> {
+        self.tell_mode();
         if let (Some(Screen::Inspector(_)), Some(Errand::Inspect(line))) =
             (&self.screen, &self.errand)
         {
@@ -169,6 +161,21 @@ impl Console {
             self.output.say_all(prompt.as_ref().map(Prompt::hint));
         }
         self.asked = prompt;
+    }
+
+    /// Waits for the director to settle, since how its turns fall depends on the disk.
+    fn tell_mode(&mut self) {
+        let change = (
+            std::mem::replace(&mut self.told_mode, self.view.mode),
+            self.view.mode,
+        );
+        self.output.say_all(match change {
+            (old, new) if old == new => None,
+            (_, Mode::Auto) => Some("Auto mode is on. Enter at a line stops it."),
+            (_, Mode::Skip) => Some("Skipping starts after your answer."),
+            (Mode::Auto, _) => Some("Auto mode is off."),
+            _ => None,
+        });
     }
 
     /// `None` at a line of the story.
