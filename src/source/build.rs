@@ -193,6 +193,7 @@ impl Build<'_> {
             references.extend(lowered.references);
             worlds.insert(Arc::as_ptr(&world), world);
         }
+        references.extend(worlds.values().flat_map(|world| world.references.clone()));
         let mut bundle = Bundle::from_artifacts(documents);
         bundle.index.state_domains = domains;
         bundle.index.content_lang = self.manifest.defaults.get("contentLang").map(yaml::text_of);

@@ -38,6 +38,9 @@ fn reworded(message: &str) -> String {
     if let Some(complaint) = key.and_then(|key| renamed::complaint(&format!("{key}:"))) {
         return complaint;
     }
+    if message.contains("no `!tag`") || message.contains("cannot start any token") {
+        return "YAML needs quotes around a value that starts with `!` or `@`, and spaces where it has tabs".into();
+    }
     let message = message
         .replace("unknown field", "unknown key")
         .replace("missing field", "missing key");

@@ -1,5 +1,6 @@
 //! Each mock of a scenario test does what it says, and each expectation can fail.
 
+use crate::support::Folder;
 use crate::{assert_said, orchard_with, run_file};
 
 #[track_caller]
@@ -236,4 +237,53 @@ fn a_missing_document_fails_and_an_unknown_key_is_an_error() {
         2,
         "does not belong in a scenario test",
     );
+}
+
+#[test]
+fn a_test_starts_from_the_default_that_its_document_refines() {
+    let folder = Folder::with(&[
+        ("lute.project.yaml", ""),
+        (
+            "w.schema.yaml",
+            "state: { run.pears: { type: int, default: 1 } }",
+        ),
+        ("a.lute", "---\nuses: w.schema.yaml\n---\n@wyn: Hello."),
+        (
+            "b.lute",
+            "---\nextends: w.schema.yaml\nstate: { run.pears: { type: int, default: 4 } }\n---\n@wyn: Hello.",
+        ),
+        (
+            "a.test.yaml",
+            "file: a.lute\nexpect: { state: { run.pears: 1 } }",
+        ),
+        (
+            "b.test.yaml",
+            "file: b.lute\nexpect: { state: { run.pears: 4 } }",
+        ),
+    ]);
+    assert_said(&folder.run(&["test"], ""), 0, "2 passed");
+}
+
+#[test]
+fn a_test_finds_its_document_in_a_compiled_story() {
+    let folder = orchard_with(&[(
+        "more/a.test.yaml",
+        "file: ../scenes/gate.lute\nexpect: { state: { run.apples: 1 } }",
+    )]);
+    assert_eq!(folder.run(&["bundle", "-o", "dist"], "").status, Some(0));
+    assert_said(&folder.run(&["test", "dist", "more"], ""), 0, "1 passed");
+}
+
+#[test]
+fn a_quote_may_stand_in_the_attribute_of_a_line_to_find() {
+    let line = r#"@wyn{as="Old \"Pip\""}: Hello."#;
+    let folder = Folder::with(&[
+        ("lute.project.yaml", ""),
+        ("a.lute", line),
+        (
+            "a.test.yaml",
+            &format!("file: a.lute\nexpect: {{ transcriptContains: ['{line}'] }}"),
+        ),
+    ]);
+    assert_said(&folder.run(&["test"], ""), 0, "1 passed");
 }

@@ -143,7 +143,7 @@ fn broken_syntax_says_what_was_expected() {
         ),
         (
             "@a{when=\"run.gold = 1\"}: a",
-            "9:4: expected nothing more, found `=`",
+            "9:4: a condition has no `=`; write `==`",
         ),
         ("/* and so", "9:1: this comment has no closing `*/`"),
     ]);

@@ -11,6 +11,20 @@ const STATE: &str = "state:
   run.tide: { type: { enum: [ebb, flood, slack] } }";
 
 #[test]
+fn a_pattern_of_digits_matches_a_member_of_that_name() {
+    let front = "target: kind:cell\nentities: { cell: { members: ['001', '002'] } }\n\
+        state: { run.key: { type: { enum: ['1', '2'] }, default: '1', per: cell } }";
+    let body = "<match subject=\"occasion.target\">\n<when is=\"002\">\n@ida: Second.\n</when>\n</match>\n\
+        <match subject=\"run.key[occasion.target]\">\n<when is=\"1\">\n@ida: It fits.\n</when>\n</match>";
+    let story = Story::scene(front, body)
+        .with_plugin("occasions: { start: { target: { prefix: cell, entity: cell } } }");
+    assert_eq!(
+        story.play().raise("start@cell.002"),
+        ["Second.", "It fits."]
+    );
+}
+
+#[test]
 fn a_choice_writes_its_record_before_its_body() {
     let body = r#"<branch id="b">
 <choice id="a" text="A" into="run.tide" value="flood">

@@ -12,6 +12,7 @@ mod mutations;
 mod plugins;
 mod quests;
 mod schemas;
+mod slips;
 mod staging;
 mod story;
 #[path = "../support/mod.rs"]

@@ -154,13 +154,16 @@ impl Attribute {
             ));
         };
         let (value, rest) = match rest.strip_prefix('"') {
-            Some(quoted) => quoted.split_once('"')?,
-            None => rest.split_at(rest.find([' ', ',', '}'])?),
+            Some(quoted) => unquote(quoted)?,
+            None => {
+                let (word, rest) = rest.split_at(rest.find([' ', ',', '}'])?);
+                (word.into(), rest)
+            }
         };
         Some((
             Self {
                 name: name.into(),
-                value: Some(value.into()),
+                value: Some(value),
             },
             rest,
         ))
@@ -180,6 +183,18 @@ impl Attribute {
                 "a line said has no attribute `{name}`{}",
                 did_you_mean(name, FLAGS.into_iter().chain(VALUED))
             )),
+        }
+    }
+}
+
+/// Splits a value whose opening quote has been read from what follows its closing one.
+fn unquote(text: &str) -> Option<(Text, &str)> {
+    let (mut value, mut letters) = (Text::default(), text.chars());
+    loop {
+        match letters.next()? {
+            '"' => return Some((value, letters.as_str())),
+            '\\' if letters.as_str().starts_with(['"', '\\']) => value.push(letters.next()?),
+            letter => value.push(letter),
         }
     }
 }

@@ -64,10 +64,15 @@ impl<'a> Subject<'a> {
     pub(in crate::author) fn document(&self, file: &Path) -> Option<(usize, &'a Artifact)> {
         let (real, bundle) = (file.canonicalize().ok()?, self.runtime.bundle());
         let namesakes = self.documents.get(file.file_name()?)?;
-        namesakes.iter().find_map(|&index| {
-            let path = self.root.join(&bundle.index.documents.get(index)?.path);
-            (path.canonicalize().ok()? == real).then_some((index, bundle.artifacts.get(index)?))
-        })
+        let fitting = namesakes.iter().filter_map(|&index| {
+            let path = &bundle.index.documents.get(index)?.path;
+            // A compiled story holds no source, so there the end of the path has to do.
+            let fits = (self.root.join(path).canonicalize())
+                .map_or_else(|_| real.ends_with(path), |source| source == real);
+            fits.then_some((path.len(), index))
+        });
+        let (_, index) = fitting.max()?;
+        Some((index, bundle.artifacts.get(index)?))
     }
 
     /// The input that plays a scene, bundle beat or entry, eligible or not.

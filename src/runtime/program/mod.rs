@@ -25,7 +25,7 @@ pub use clock::Clock;
 pub use code::{Document, MatchCode, MenuCode, Op, OptionCode, PluginCode, SetCode};
 pub use compiler::Compiler;
 pub use expr::{Arg, Condition, Node, Query};
-pub use paths::{Path, TARGET, canonical, fit, reserved_default, suits};
+pub use paths::{Path, TARGET, canonical, default_of, fit, reserved_default, suits};
 pub use quests::{Body, Objective, Quest, Reward, Season};
 pub use relations::Relation;
 pub use rules::{Atom, Premise, Rule, Stratum, Term};

@@ -137,7 +137,7 @@ pub(super) fn visited_path(hub: &Hub, option: &str) -> Text {
     format_compact!("scene.visited.{}.{option}", hub.id)
 }
 
-pub(super) fn default_of(entry: &StateEntry) -> Option<Value> {
+pub fn default_of(entry: &StateEntry) -> Option<Value> {
     Some(fit(entry, Value::from_scalar(entry.default.as_ref()?)?))
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::bundle::{BinaryOp, Text};
 use crate::runtime::host::{Change, Checked, Writer, bad_input};
-use crate::runtime::program::{Program, UnitId};
+use crate::runtime::program::{Program, UnitId, canonical, default_of};
 use crate::runtime::renames::Renames;
 use crate::runtime::world::{World, arithmetic};
 use crate::runtime::{
@@ -32,6 +32,7 @@ impl Runtime {
         let mut world = self.initial.clone();
         world.enter_scene(program, Some(trace.document));
         world.trace = Some(Arc::new(trace.clone()));
+        take_own_defaults(program, &mut world, trace.document);
         world.clear_facts(program, |_| !seed.derive);
         sow(program, &mut world, seed, Writer::Trace).map_err(bad_input)?;
         for name in &trace.accepts {
@@ -51,6 +52,22 @@ impl Runtime {
             },
         )?;
         Ok((state, output))
+    }
+}
+
+/// A document may refine a default through `extends`, where the project has only one.
+fn take_own_defaults(program: &Program, world: &mut World, document: usize) {
+    for entry in program.bundle.artifacts[document].state.iter() {
+        if let Some(path) = program.path(&canonical(&entry.path))
+            && let shared = &program.paths[path]
+            && !shared.in_scene
+            && shared
+                .declared
+                .as_ref()
+                .is_some_and(|first| first.default != entry.default)
+        {
+            world.put(program, path, default_of(entry));
+        }
     }
 }
 

@@ -33,12 +33,28 @@ const FUNCTIONS: &[(&str, usize)] = &[
 pub fn parse(text: &str, params: &[DefParam]) -> Unplaced<Expr> {
     let mut cursor = Cursor::new(text);
     let expr = Parser { params, depth: 0 }.conditional(&mut cursor)?;
-    cursor.expect_end()?;
+    cursor.expect_end().map_err(|error| {
+        let word = cursor.rest.split_whitespace().next().unwrap_or_default();
+        spelt_otherwise(word).unwrap_or(error)
+    })?;
     // Parentheses let a tree grow deeper than the parser ever goes.
     if text.len() > MAX_EXPRESSION_DEPTH && !fits(&expr, MAX_EXPRESSION_DEPTH) {
         return Err(too_deep());
     }
     Ok(expr)
+}
+
+/// The error for a word that other languages have.
+fn spelt_otherwise(word: &str) -> Option<String> {
+    let ours = match word {
+        "=" | "is" => "==",
+        "and" => "&&",
+        "or" => "||",
+        "not" => "!",
+        "null" | "unset" => "!has(path)",
+        _ => return None,
+    };
+    Some(format!("a condition has no `{word}`; write `{ours}`"))
 }
 
 /// Whether the JSON form of `expr` has at most this many levels.
@@ -231,9 +247,9 @@ impl Parser<'_> {
             }
             root if ROOTS.contains(&root) => Ok(Expr::Path(root.into())),
             root if cursor.rest.starts_with('.') => Err(unknown("state root", root, ROOTS)),
-            name => Err(format!(
-                "`{name}` is no state path; a member is quoted, `'{name}'`, and a def is `@{name}`"
-            )),
+            name => Err(spelt_otherwise(name).unwrap_or_else(|| {
+                format!("`{name}` is no state path; a member is quoted, `'{name}'`, and a def is `@{name}`")
+            })),
         }
     }
 

@@ -8,6 +8,7 @@ use crate::bundle::{
 };
 use crate::source::cel;
 use crate::source::problem::{Place, Result, Unplaced, unknown};
+use crate::source::syntax::Node;
 use crate::source::yaml::text_of;
 
 /// The keys of a beat's header.
@@ -131,6 +132,14 @@ impl Env<'_> {
             }
             (false, _) => Ok(None),
         }
+    }
+}
+
+/// Refuses any of these attributes on a node that names no occasion.
+pub fn refuse_without_on(node: &Node<'_>, names: &[&str]) -> Result<()> {
+    match node.attrs.iter().find(|attr| names.contains(&attr.name)) {
+        Some(attr) => Err(format!("`{}=` needs `on=`, an occasion", attr.name)).at(attr.at),
+        None => Ok(()),
     }
 }
 

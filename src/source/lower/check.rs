@@ -39,7 +39,7 @@ pub fn check(
     let mut bridges = BridgeResults::default();
     let mut mentions = Mentions::new(artifact, start);
     let mut reads = Reads::default();
-    reads.slots(
+    reads.conditions(
         artifact
             .meta
             .beat
@@ -106,6 +106,7 @@ impl<'a> Checker<'a> {
                 Read::Shown(path) => self.path(path).near(at, path)?,
                 Read::Node(Expr::Call(name, args)) => self.call(name, args).near(at, name)?,
                 Read::Node(_) => {}
+                Read::Condition(condition) => self.slots.check_condition(condition, at)?,
             }
         }
         Ok(())
@@ -147,7 +148,7 @@ impl<'a> Checker<'a> {
             return Err(format!("`{}` is the engine's to write", set.path));
         }
         let Expr::String(text) = &set.value.expr else {
-            return Ok(());
+            return self.slots.check_value(set);
         };
         let ty = self.slots.type_of(&set.path).unwrap_or(FieldType::String);
         typed(&Literal::Text(text.clone()), &ty, self.world).map(drop)

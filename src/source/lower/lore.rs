@@ -3,7 +3,7 @@
 use compact_str::format_compact;
 
 use super::attrs::Attrs;
-use super::beat::members_of;
+use super::beat::{members_of, refuse_without_on};
 use super::stream::{Item, Label};
 use super::{Env, Lowerer, template};
 use crate::bundle::{Beat, CommandKind, Entry, ForKind, Literal, Once, StateEntry, Text};
@@ -23,6 +23,9 @@ impl Lowerer {
         let header = env.beat_header(&mut attrs)?;
         if header.also {
             return Err("an entry cannot be `also`; make it a `<beat>`").near(node.at, "also");
+        }
+        if header.on.is_empty() {
+            refuse_without_on(node, &["priority", "once", "spentBy", "for"])?;
         }
         let (series, order) = match in_series {
             Some((series, order)) => (Some(series.clone()), Some(order)),

@@ -32,6 +32,7 @@ mod stream;
 mod template;
 mod text;
 mod timeline;
+mod types;
 
 pub use component::Component;
 pub use document::{Document, Lowered, lower};

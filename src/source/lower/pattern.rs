@@ -21,7 +21,11 @@ fn infer(expr: &Expr, slots: Slots<'_>) -> Option<FieldType> {
         Expr::Double(_) => Some(FieldType::Double),
         Expr::String(_) => Some(FieldType::String),
         Expr::Call(name, _) if name == "double" => Some(FieldType::Double),
-        Expr::Path(path) => slots.type_of(path.strip_prefix("prev.").unwrap_or(path)),
+        Expr::Path(_) | Expr::Index(..) => {
+            let path = cel::path_of(expr)?;
+            (slots.type_of(path.strip_prefix("prev.").unwrap_or(&path)))
+                .or_else(|| holds_a_name(&path).then_some(FieldType::String))
+        }
         Expr::Negate(operand)
         | Expr::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Div, operand, _) => {
             infer(operand, slots)
@@ -33,6 +37,12 @@ fn infer(expr: &Expr, slots: Slots<'_>) -> Option<FieldType> {
         }),
         _ => None,
     }
+}
+
+/// Whether a path that may have no slot here holds a name, even one like `001`.
+fn holds_a_name(path: &str) -> bool {
+    [cel::OCCASION_TARGET, "clock.slot", "clock.weekdayLabel"].contains(&path)
+        || path.starts_with("scene.choices.")
 }
 
 impl<'a> Subject<'a> {
@@ -68,8 +78,11 @@ impl<'a> Subject<'a> {
             let tests: Option<Vec<_>> = bounds
                 .map(|(op, bound)| Some(self.compare(op, &self.number(bound)?)))
                 .collect();
+            let descends = (low.trim().parse::<f64>().ok())
+                .zip(high.trim().parse::<f64>().ok())
+                .is_some_and(|(low, high)| low > high);
             let tests = tests
-                .filter(|tests| !tests.is_empty())
+                .filter(|tests| !tests.is_empty() && !descends)
                 .ok_or_else(|| format!("`{written}` is no range of numbers"))?;
             return parsed(tests.join(" && ").into());
         }
@@ -94,6 +107,11 @@ impl<'a> Subject<'a> {
             }
             (_, _, Some(FieldType::String)) => None,
             ("true" | "false", ..) => Some(written.into()),
+            (_, _, Some(FieldType::Int | FieldType::Double)) if written != "unset" => {
+                Some(self.number(written).ok_or_else(|| {
+                    format!("`{written}` is no number; a range is written `2..`, `..2` or `1..3`")
+                })?)
+            }
             _ => self.number(written),
         };
         parsed(self.compare(

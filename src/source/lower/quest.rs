@@ -1,8 +1,10 @@
 //! `<quest>`, with its objectives and handlers.
 
 use compact_str::format_compact;
+use rustc_hash::FxHashSet;
 
 use super::attrs::Attrs;
+use super::beat::refuse_without_on;
 use super::lore::title_line_id;
 use super::stream::{Item, Label};
 use super::{Env, Lowerer, misplaced};
@@ -25,12 +27,19 @@ impl Lowerer {
             prefix: &id,
             ..*env
         };
-        let mut bodies = Vec::new();
+        let (mut bodies, mut ids) = (Vec::new(), FxHashSet::default());
         for child in node.children() {
             match child.tag() {
                 Some("reward") => quest.rewards.push(env.reward(child)?),
                 Some("objective") => {
                     let objective = self.objective(child, &id, env)?;
+                    if !ids.insert(objective.id.clone()) {
+                        return Err(format!(
+                            "`{id}` has an objective `{}` already",
+                            objective.id
+                        ))
+                        .near(child.at, &objective.id);
+                    }
                     bodies.extend(objective.body.map(|body| (child, body)));
                     quest.objectives.push(objective);
                 }
@@ -149,6 +158,9 @@ impl Lowerer {
             target: attrs.text("target")?,
             until: attrs.cel("until")?,
         };
+        if objective.on.is_none() {
+            refuse_without_on(node, &["target", "until"])?;
+        }
         attrs.finish().map(|()| objective)
     }
 

@@ -2,11 +2,12 @@
 
 use crate::bundle::{Cel, ChoiceOption, CommandKind, Expr, Placeholder, PlaceholderValue};
 
-/// A node of an expression, or a path that a text shows.
+/// A node of an expression, a path that a text shows, or a whole condition, which follows its nodes.
 #[derive(Clone, Copy)]
 pub enum Read<'a> {
     Node(&'a Expr),
     Shown(&'a str),
+    Condition(&'a Cel),
 }
 
 impl<'a> Read<'a> {
@@ -15,7 +16,7 @@ impl<'a> Read<'a> {
         match self {
             Self::Node(Expr::Path(path)) => Some(path),
             Self::Shown(path) => Some(path),
-            Self::Node(_) => None,
+            Self::Node(_) | Self::Condition(_) => None,
         }
     }
 }
@@ -25,7 +26,14 @@ impl<'a> Read<'a> {
 pub struct Reads<'a>(pub Vec<Read<'a>>);
 
 impl<'a> Reads<'a> {
-    pub fn slots(&mut self, slots: impl IntoIterator<Item = &'a Cel>) {
+    pub fn conditions(&mut self, conditions: impl IntoIterator<Item = &'a Cel>) {
+        for condition in conditions {
+            self.values([condition]);
+            self.0.push(Read::Condition(condition));
+        }
+    }
+
+    fn values(&mut self, slots: impl IntoIterator<Item = &'a Cel>) {
         slots
             .into_iter()
             .for_each(|slot| slot.expr.walk(&mut |node| self.0.push(Read::Node(node))));
@@ -35,7 +43,7 @@ impl<'a> Reads<'a> {
         for placeholder in placeholders {
             match &placeholder.value {
                 PlaceholderValue::Path { path } => self.0.push(Read::Shown(path)),
-                PlaceholderValue::Ref { expr, .. } => self.slots(expr.as_deref()),
+                PlaceholderValue::Ref { expr, .. } => self.values(expr.as_deref()),
                 PlaceholderValue::Reserved { .. } | PlaceholderValue::OccasionTarget { .. } => {}
             }
         }
@@ -44,7 +52,7 @@ impl<'a> Reads<'a> {
     fn menu(&mut self, prompt: &'a [Placeholder], options: &'a [ChoiceOption]) {
         self.text(prompt);
         for option in options {
-            self.slots(option.when.as_deref());
+            self.conditions(option.when.as_deref());
             self.text(&option.placeholders);
         }
     }
@@ -52,31 +60,33 @@ impl<'a> Reads<'a> {
     pub fn command(&mut self, kind: &'a CommandKind) {
         match kind {
             CommandKind::Line(line) => self.text(&line.details().placeholders),
-            CommandKind::Set(set) => self.slots([&set.value]),
+            CommandKind::Set(set) => self.values([&set.value]),
             CommandKind::Choice(choice) => self.menu(&choice.prompt_placeholders, &choice.options),
             CommandKind::Hub(hub) => self.menu(&hub.prompt_placeholders, &hub.options),
-            CommandKind::Match(choice) => self.slots(
-                choice
-                    .subject
-                    .iter()
-                    .chain(choice.arms.iter().map(|arm| &arm.test)),
-            ),
-            CommandKind::On(handler) => self.slots(&handler.when),
-            CommandKind::Entry(entry) => self.slots(entry.when.iter().chain(&entry.spent_by)),
-            CommandKind::Beat(beat) => self.slots(beat.when.iter().chain(&beat.spent_by)),
+            CommandKind::Match(choice) => {
+                self.values(&choice.subject);
+                // A guard is an arm that tests `$`, and what its author wrote is the subject.
+                self.conditions(choice.arms.iter().map(|arm| match &choice.subject {
+                    Some(subject) if arm.test.authored.as_deref() == Some("$") => subject,
+                    _ => &arm.test,
+                }));
+            }
+            CommandKind::On(handler) => self.conditions(&handler.when),
+            CommandKind::Entry(entry) => self.conditions(entry.when.iter().chain(&entry.spent_by)),
+            CommandKind::Beat(beat) => self.conditions(beat.when.iter().chain(&beat.spent_by)),
             CommandKind::Plugin(call) => call
                 .localized
                 .values()
                 .for_each(|text| self.text(&text.placeholders)),
             CommandKind::Quest(quest) => {
-                self.slots(
+                self.conditions(
                     [&quest.start, &quest.fail, &quest.rearm]
                         .into_iter()
                         .flatten(),
                 );
-                self.slots(quest.all_rewards().flat_map(|reward| &reward.when));
+                self.conditions(quest.all_rewards().flat_map(|reward| &reward.when));
                 for objective in &quest.objectives {
-                    self.slots(
+                    self.conditions(
                         [&objective.visible_when, &objective.by, &objective.until]
                             .into_iter()
                             .flatten()

@@ -103,14 +103,14 @@ impl Requirements {
     /// Adds what the artifact's envelope needs, and writes it all there.
     pub fn apply(mut self, artifact: &mut Artifact) {
         let mut reads = Reads::default();
-        reads.slots(
+        reads.conditions(
             artifact
                 .gates
                 .iter()
                 .map(|gate| &gate.raised_when)
                 .chain(artifact.terminal.as_deref()),
         );
-        reads.slots(artifact.seasons.iter().map(|season| &season.live));
+        reads.conditions(artifact.seasons.iter().map(|season| &season.live));
         self.reads(&reads);
         self.need(Semantic::Core, true);
         self.need(Semantic::Renames, !artifact.identity_renames.is_empty());

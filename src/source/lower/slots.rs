@@ -23,8 +23,17 @@ impl<'a> Slots<'a> {
         self.find(path).map(|(slot, _)| slot)
     }
 
-    /// The type of the values at `path`.
+    /// The slot at `path`, or the one that a `prev.` path mirrors.
+    pub fn read_by(self, path: &str) -> Option<&'a StateEntry> {
+        self.get(path.strip_prefix("prev.").unwrap_or(path))
+    }
+
+    /// The type of the values at `path`, or of a family's members if an index ends it.
     pub fn type_of(self, path: &str) -> Option<FieldType> {
+        let path = match path.split_once('[') {
+            Some((family, _)) => self.first_under(family)?,
+            None => path,
+        };
         let (slot, table) = self.find(path)?;
         Some(match (&slot.domain, table.domains.get(path)) {
             (Some(_), Some(name)) => FieldType::Domain(name.clone()),
@@ -35,18 +44,17 @@ impl<'a> Slots<'a> {
 
     /// Whether there is a slot at `path`, or slots under it.
     pub fn declares(self, path: &str) -> bool {
-        let is_family = || {
-            let start = format!("{path}.");
-            [self.own, self.imported].into_iter().any(|table| {
-                let mut after = table
-                    .slots
-                    .range::<str, _>((Bound::Included(start.as_str()), Bound::Unbounded));
-                after
-                    .next()
-                    .is_some_and(|(member, _)| member.starts_with(&start))
-            })
-        };
-        self.get(path).is_some() || is_family()
+        self.get(path).is_some() || self.first_under(path).is_some()
+    }
+
+    fn first_under(self, family: &str) -> Option<&'a str> {
+        let start = format!("{family}.");
+        [self.own, self.imported].into_iter().find_map(|table| {
+            let (member, _) = (table.slots)
+                .range::<str, _>((Bound::Included(start.as_str()), Bound::Unbounded))
+                .next()?;
+            member.starts_with(&start).then_some(member.as_str())
+        })
     }
 
     pub fn paths(self) -> impl Iterator<Item = &'a Text> {

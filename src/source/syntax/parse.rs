@@ -229,6 +229,14 @@ fn not_lute(line: &str) -> &'static str {
             "a document's title is `title:` in its frontmatter, and a section starts with `## `"
         }
         Some(':') => "a line starts with `@speaker:`, and a directive with `::`",
+        Some('*' | '+') if line.contains('[') => {
+            "an option is a `<choice id=\"…\" text=\"…\">` in a `<branch>` or a `<hub>`"
+        }
+        Some('~') => "state is written with `::set{run.path = …}`",
+        Some('=') => "a scene is a file of its own, and a section starts with `## `",
+        Some('-') if line.starts_with("->") => {
+            "`::jump{to=\"…\"}` goes to a `::label`, and `::end` ends the scene"
+        }
         _ => "text needs a speaker, as in `@narrator: …`",
     }
 }

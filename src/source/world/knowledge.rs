@@ -12,6 +12,7 @@ use crate::source::cel::{self, Macros, is_identifier_char};
 use crate::source::datalog;
 use crate::source::limits::{Budget, RECORD_BYTES};
 use crate::source::problem::{Place, Result, Unplaced, unknown};
+use crate::source::references::Reference;
 
 /// Every relation by name, each listing those it excludes and those that exclude it.
 pub fn relations(layers: &[Layer<'_>]) -> Arc<[Relation]> {
@@ -96,8 +97,29 @@ pub fn seed_facts(layers: &[Layer<'_>], world: &World) -> Result<Arc<[Fact]>> {
     Ok(facts.into_iter().collect())
 }
 
-pub fn rules(layers: &[Layer<'_>], world: &World, budget: &Budget) -> Result<Arc<[Rule]>> {
-    let mut rules = Vec::new();
+/// Refuses a relation over a kind that nothing declares, which would take any name.
+pub fn check_argument_kinds(layers: &[Layer<'_>], world: &World) -> Result<()> {
+    let is_known =
+        |kind: &str| kind == "bool" || world.kind(kind).is_some() || world.members(kind).is_some();
+    for layer in layers {
+        let relations = layer.declarations.relations.values();
+        if let Some(kind) = relations
+            .flat_map(|relation| &relation.args)
+            .find(|kind| !is_known(kind))
+        {
+            return Err(world.unknown_domain(kind)).near(layer.file, kind);
+        }
+    }
+    Ok(())
+}
+
+/// The rules, and the state that their guards read.
+pub fn rules(
+    layers: &[Layer<'_>],
+    world: &World,
+    budget: &Budget,
+) -> Result<(Arc<[Rule]>, Vec<Reference>)> {
+    let (mut rules, mut read) = (Vec::new(), Vec::new());
     let mut seen = FxHashSet::default();
     for layer in layers {
         for text in layer
@@ -106,18 +128,23 @@ pub fn rules(layers: &[Layer<'_>], world: &World, budget: &Budget) -> Result<Arc
             .iter()
             .filter(|text| seen.insert(*text))
         {
-            rules.extend(
-                instances(text, world, budget).near(layer.file, datalog::rule_start(text))?,
-            );
+            let made =
+                instances(text, world, budget).near(layer.file, datalog::rule_start(text))?;
+            for premise in made.iter().flat_map(|rule| &rule.body) {
+                if let Premise::Guard { cel } = premise {
+                    Reference::list_paths(&cel.expr, layer.file, &mut read);
+                }
+            }
+            rules.extend(made);
         }
     }
-    Ok(rules.into())
+    Ok((rules.into(), read))
 }
 
 /// A rule as the IR has it: once, or once per member for each variable that a guard reads.
 fn instances(text: &str, world: &World, budget: &Budget) -> Unplaced<Vec<Rule>> {
     let rule = datalog::rule(text)?;
-    world.relation(&rule.head.relation, rule.head.terms.len())?;
+    check_atoms(&rule, world)?;
     let mut choices: Vec<Vec<(&str, &Text)>> = vec![Vec::new()];
     for (variable, members) in guarded_variables(&rule, world)? {
         budget.spend(
@@ -136,6 +163,33 @@ fn instances(text: &str, world: &World, budget: &Budget) -> Unplaced<Vec<Rule>> 
         .iter()
         .map(|chosen| ground(rule.clone(), chosen, Macros::new(&world.defs, budget)))
         .collect()
+}
+
+/// Refuses a rule that concludes what is not derived, or that names a member of no kind.
+fn check_atoms(rule: &Rule, world: &World) -> Unplaced<()> {
+    let head = world.relation(&rule.head.relation, rule.head.terms.len())?;
+    if !head.derive {
+        return Err(format!(
+            "`{}` has a rule, so it needs `derive: true`",
+            head.name
+        ));
+    }
+    let premises = rule.body.iter().filter_map(|premise| match premise {
+        Premise::Atom { atom, .. } | Premise::Count { atom, .. } => Some(atom),
+        _ => None,
+    });
+    for atom in premises
+        .chain([&rule.head])
+        .filter(|atom| world.kind(&atom.relation).is_none())
+    {
+        let relation = world.relation(&atom.relation, atom.terms.len())?;
+        for (term, domain) in atom.terms.iter().zip(&relation.args) {
+            if let Term::Const { value } = term {
+                world.check_member(domain, value)?;
+            }
+        }
+    }
+    Ok(())
 }
 
 /// The variables that guards read, each with the members that the positive atoms allow.

@@ -15,7 +15,8 @@ use super::declarations::{Cast, ClockDecl, EnumDecl};
 use super::header::Declarations;
 use super::limits::Budget;
 use super::plugin::Capabilities;
-use super::problem::{At, Place, Problem, Result, Unplaced, expect_member};
+use super::problem::{At, Place, Problem, Result, Unplaced, expect_member, unknown};
+use super::references::Reference;
 use super::yaml::text_of;
 use crate::bundle::{
     Artifact, BinaryOp, Cel, EntityKind, Enum, Form, Gate, Map, Season, StateEntry, Text,
@@ -63,6 +64,8 @@ pub struct World {
     pub cast: Cast,
     /// Why an occasion's gate cannot be lowered here. It matters only to beats that answer it.
     pub broken_gates: Map<Problem>,
+    /// The paths that the clock, rules, seasons and `terminal` read, which any document may declare.
+    pub references: Vec<Reference>,
 }
 
 impl World {
@@ -90,9 +93,13 @@ impl World {
                 .collect(),
             cast: Cast::new(),
             broken_gates: Map::new(),
+            references: Vec::new(),
             plugins,
         };
-        for Layer { declarations, .. } in layers {
+        for Layer {
+            declarations, file, ..
+        } in layers
+        {
             world.enums.extend(
                 declarations
                     .enums
@@ -108,6 +115,10 @@ impl World {
             world.cast.extend(declarations.cast.clone());
             if let Some(ClockDecl(clock)) = &declarations.clock {
                 world.template.clock = Some(Arc::new(clock.clone()));
+                let paths = clock.slot.iter().chain([&clock.day]);
+                world
+                    .references
+                    .extend(paths.map(|path| Reference::path(path, *file)));
             }
         }
         let listed = |(name, declared): (&Text, &EnumDecl)| Enum {
@@ -122,7 +133,10 @@ impl World {
         world.memberships = world.list_memberships();
         world.template.relations = knowledge::relations(layers);
         world.template.seed_facts = knowledge::seed_facts(layers, &world)?;
-        world.template.rules = knowledge::rules(layers, &world, budget)?;
+        knowledge::check_argument_kinds(layers, &world)?;
+        let (rules, read) = knowledge::rules(layers, &world, budget)?;
+        world.template.rules = rules;
+        world.references.extend(read);
         world.declare_state(layers, shared, budget)?;
         world.lower_conditions(layers, budget)?;
         Ok(world)
@@ -166,14 +180,18 @@ impl World {
         {
             for (name, season) in &declarations.seasons {
                 let live = season.live();
-                seasons.insert(name.clone(), macros.lower(&live).near(*file, &live)?);
+                let live = macros.lower(&live).near(*file, &live)?;
+                Reference::list_paths(&live.expr, *file, &mut self.references);
+                seasons.insert(name.clone(), live);
             }
             let (when, persists) = match &declarations.terminal {
                 Some(Form::Short(when)) => (text_of(when), false),
                 Some(Form::Long(terminal)) => (terminal.when.clone(), terminal.persists),
                 None => continue,
             };
-            endings.push((macros.lower(&when).near(*file, "terminal")?, persists));
+            let when = macros.lower(&when).near(*file, "terminal")?;
+            Reference::list_paths(&when.expr, *file, &mut self.references);
+            endings.push((when, persists));
         }
         let mut gates = Vec::new();
         for (occasion, (when, file)) in &self.plugins.gates {
@@ -240,6 +258,11 @@ impl World {
         }
         self.members(domain)
             .map_or(Ok(()), |members| expect_member(domain, name, members))
+    }
+
+    fn unknown_domain(&self, name: &str) -> String {
+        let kinds = self.template.entities.iter().map(|kind| &kind.name);
+        unknown("enum or entity kind", name, self.enums.keys().chain(kinds))
     }
 
     fn list_memberships(&self) -> FxHashMap<Text, FxHashSet<Text>> {

@@ -126,12 +126,7 @@ impl State {
                     (slot.ty, slot.domain) = ("enum".into(), Some(members.to_vec()));
                     self.domains.insert(slot.path.clone(), name.clone());
                 } else if world.kind(name).is_none() {
-                    let kinds = world.template.entities.iter().map(|kind| &kind.name);
-                    return Err(unknown(
-                        "enum or entity kind",
-                        name,
-                        world.enums.keys().chain(kinds),
-                    ));
+                    return Err(world.unknown_domain(name));
                 }
                 slot.labels = world.labels(name).cloned().unwrap_or_default();
                 slot.label_forms = world
