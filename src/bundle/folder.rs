@@ -15,8 +15,8 @@ use crate::intake::{FileError, FileProblem, file_inside, printable_line, read_te
 /// The file that marks a folder as a bundle.
 pub const INDEX_FILE: &str = "project.index.json";
 
-/// The largest index or artifact that is read.
-pub const MAX_JSON_BYTES: u64 = 1 << 30;
+/// The most that an index, or all of its artifacts together, may hold.
+const MAX_JSON_BYTES: u64 = 1 << 30;
 
 /// Why a bundle could not be read or written.
 #[derive(Debug, thiserror::Error)]
@@ -49,9 +49,23 @@ impl Bundle {
             let problem = format!("lists the artifact `{}` twice", twice.artifact);
             return Err(BundleError::Malformed { path, problem });
         }
-        let artifacts: Vec<_> = (index.documents.par_iter())
-            .map(|row| Artifact::read(&file_inside(folder, &row.artifact)?))
-            .collect();
+        let files = index
+            .documents
+            .par_iter()
+            .map(|row| file_inside(folder, &row.artifact));
+        let files = files
+            .collect::<Vec<_>>()
+            .into_iter()
+            .collect::<Result<Vec<_>, _>>()?;
+        let size = |file: &PathBuf| fs::metadata(file).map_or(0, |metadata| metadata.len());
+        if files.iter().map(size).fold(0, u64::saturating_add) > MAX_JSON_BYTES {
+            let problem = format!(
+                "its artifacts are larger than the limit of {} MB",
+                MAX_JSON_BYTES >> 20
+            );
+            return Err(BundleError::Malformed { path, problem });
+        }
+        let artifacts: Vec<_> = files.par_iter().map(|file| Artifact::read(file)).collect();
         let artifacts = artifacts.into_iter().collect::<Result<_, _>>()?;
         Ok(Self { index, artifacts })
     }

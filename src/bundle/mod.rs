@@ -28,7 +28,7 @@ pub use command::*;
 pub use control::*;
 pub use declaration::*;
 pub use expr::*;
-pub use folder::{BundleError, INDEX_FILE, MAX_JSON_BYTES};
+pub use folder::{BundleError, INDEX_FILE};
 pub(crate) use form::Form;
 pub use gate::{GateError, IR_VERSION, Semantic};
 pub use index::*;

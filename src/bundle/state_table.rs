@@ -62,7 +62,7 @@ impl Bundle {
                     Either::Left(state.own.iter())
                 } else {
                     // What this document overrides is left for a later one to list.
-                    listed.extend((!state.overrides()).then(|| Arc::as_ptr(&state.imported)));
+                    listed.extend((!state.overrides()).then_some(Arc::as_ptr(&state.imported)));
                     Either::Right(state.iter())
                 };
                 slots.map(move |slot| (document, slot))

@@ -1,7 +1,13 @@
 //! Finds the name that a misspelt one was meant to be.
 
+/// Nobody types a longer name, and comparing two takes quadratic time.
+const MAX_NAME_BYTES: usize = 128;
+
 /// The candidate nearest to `name`, if it is near enough to be a slip.
 pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    if name.len() > MAX_NAME_BYTES {
+        return None;
+    }
     let name = name.to_lowercase();
     let allowed = (name.chars().count() / 3).clamp(1, 4);
     candidates

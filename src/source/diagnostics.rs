@@ -7,7 +7,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use super::Location;
 
-use super::limits::MAX_FILE_BYTES;
+use super::limits::MAX_SOURCE_BYTES;
 use super::problem::{At, Problem};
 use super::syntax::is_name_char;
 use crate::intake::{printable_line, read_text};
@@ -69,7 +69,7 @@ impl Diagnostic {
             };
         };
         // A load does not keep the texts that it is done with.
-        let text = &read_text(file, MAX_FILE_BYTES).unwrap_or_default();
+        let text = &read_text(file, MAX_SOURCE_BYTES).unwrap_or_default();
         let (before, after) = text.split_at(offset_of(at, problem.needle.as_deref(), text));
         let line = before.matches('\n').count() + 1;
         let before = before.rsplit('\n').next().unwrap_or_default();

@@ -1,9 +1,11 @@
 //! The files of one load, by number.
 
 use std::path::{Component, Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::limits::MAX_YAML_BYTES;
-use crate::intake::{FileError, read_text};
+use super::limits::{MAX_SOURCE_BYTES, MAX_SOURCE_LINES, MAX_YAML_BYTES};
+use super::problem::{Problem, Result};
+use crate::intake::read_text;
 
 /// A file's number in [`Files`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -13,6 +15,9 @@ pub struct FileId(pub u32);
 pub struct Files {
     pub paths: Vec<PathBuf>,
     texts: Vec<String>,
+    /// How much has been read, on all threads.
+    bytes: AtomicUsize,
+    lines: AtomicUsize,
 }
 
 impl Files {
@@ -28,9 +33,33 @@ impl Files {
         FileId(self.texts.len() as u32 - 1)
     }
 
-    /// Reads a schema, manifest, component or plugin file.
-    pub fn read(&mut self, path: &Path) -> Result<FileId, FileError> {
-        Ok(self.add(path, read_text(path, MAX_YAML_BYTES)?))
+    /// Reads and keeps a schema, manifest, component or plugin file.
+    pub fn read(&mut self, path: &Path) -> Result<FileId> {
+        Ok(self.add(path, self.read_counted(path, MAX_YAML_BYTES)?))
+    }
+
+    /// Reads a file of at most `limit` bytes, unless the project has grown past its own limits.
+    pub fn read_counted(&self, path: &Path, limit: u64) -> Result<String> {
+        self.check_size()?;
+        let text = read_text(path, limit)?;
+        self.bytes.fetch_add(text.len(), Ordering::Relaxed);
+        self.lines.fetch_add(
+            memchr::memchr_iter(b'\n', text.as_bytes()).count(),
+            Ordering::Relaxed,
+        );
+        self.check_size().map(|()| text)
+    }
+
+    fn check_size(&self) -> Result<()> {
+        if self.bytes() as u64 <= MAX_SOURCE_BYTES
+            && self.lines.load(Ordering::Relaxed) <= MAX_SOURCE_LINES
+        {
+            return Ok(());
+        }
+        let megabytes = MAX_SOURCE_BYTES >> 20;
+        Err(Problem::general(format!(
+            "the story is larger than the limit of {megabytes} MB or {MAX_SOURCE_LINES} lines"
+        )))
     }
 
     pub fn path(&self, file: FileId) -> &Path {
@@ -42,9 +71,9 @@ impl Files {
         self.path(file).parent().unwrap_or(Path::new(""))
     }
 
-    /// The size of all that [`Self::read`] has read.
+    /// The size of all that has been read.
     pub fn bytes(&self) -> usize {
-        self.texts.iter().map(String::len).sum()
+        self.bytes.load(Ordering::Relaxed)
     }
 
     pub fn text(&self, file: FileId) -> &str {

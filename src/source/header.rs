@@ -10,6 +10,7 @@ use super::declarations::{
     Cast, ClockDecl, DefDecl, EnumDecl, KindDecl, RelationDecl, SeasonDecl, StateDecl, TerminalDecl,
 };
 use super::files::FileId;
+use super::limits::MAX_YAML_BYTES;
 use super::problem::{At, Result};
 use super::yaml;
 use crate::bundle::{Form, Literal, Map, Text};
@@ -60,6 +61,12 @@ impl Header {
     pub fn of_document(file: FileId, text: &str) -> Result<Self> {
         match split_frontmatter(file, text)? {
             ("", _) => Ok(Self::default()),
+            (front, _) if front.len() as u64 > MAX_YAML_BYTES => {
+                Err(At::start(file).problem(format!(
+                    "the frontmatter is larger than the limit of {} MB",
+                    MAX_YAML_BYTES >> 20
+                )))
+            }
             (front, _) => yaml::parse(file, front),
         }
     }

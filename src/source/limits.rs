@@ -2,12 +2,16 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-/// The largest `.lute` file or locale bundle.
-pub const MAX_FILE_BYTES: u64 = 256 << 20;
-/// The largest schema, manifest or plugin file.
-pub const MAX_YAML_BYTES: u64 = 32 << 20;
+/// The most text in all of a project's files, and so in any one.
+pub const MAX_SOURCE_BYTES: u64 = 256 << 20;
+/// The most lines in all of a project's files.
+pub const MAX_SOURCE_LINES: usize = 4_000_000;
+/// The largest schema, manifest, component or plugin file, and the largest frontmatter.
+pub const MAX_YAML_BYTES: u64 = 16 << 20;
 /// The most files and folders looked at while searching a project.
 pub const MAX_FOLDER_ENTRIES: usize = 500_000;
+/// The longest id or identity template, since each line repeats them.
+const MAX_ID_BYTES: usize = 256;
 /// How deep tags, components, imports, defs and inline modifiers may nest.
 pub const MAX_DEPTH: usize = 64;
 /// How deep an expression may be. A deeper one would not read back from JSON.
@@ -60,4 +64,14 @@ pub fn deeper(depth: usize, what: &str) -> Result<usize, String> {
         return Err(format!("{what} nest deeper than the limit of {MAX_DEPTH}"));
     }
     Ok(depth + 1)
+}
+
+/// Refuses an id or identity template that is too long.
+pub fn check_id(id: &str) -> Result<(), String> {
+    if id.len() > MAX_ID_BYTES {
+        return Err(format!(
+            "an id is longer than the limit of {MAX_ID_BYTES} bytes"
+        ));
+    }
+    Ok(())
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 use super::files::Files;
-use super::limits::MAX_FILE_BYTES;
+use super::limits::MAX_SOURCE_BYTES;
 use super::problem::{At, Place, Result, Unplaced};
 use super::syntax::markup::{parse_line, replace_markers};
 use crate::bundle::{Artifact, ChoiceOption, CommandKind, Line, Map, Text};
@@ -24,7 +24,7 @@ impl Translations {
         struct LocaleBundle {
             entries: FxHashMap<Text, Map<Text>>,
         }
-        let (file, text) = (files.list(path), read_text(path, MAX_FILE_BYTES)?);
+        let (file, text) = (files.list(path), read_text(path, MAX_SOURCE_BYTES)?);
         let LocaleBundle { entries } = serde_json::from_str(&text).map_err(|error| {
             let at = At {
                 file,

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::files::{FileId, Files};
+use super::limits::check_id;
 use super::problem::{At, Place, Result, Unplaced, unknown};
 use super::yaml;
 use crate::bundle::{Literal, Map, Text};
@@ -155,6 +156,7 @@ impl TryFrom<Text> for Template {
     type Error = String;
 
     fn try_from(text: Text) -> Unplaced<Self> {
+        check_id(&text)?;
         let mut pieces = text.split('{');
         let mut parts = vec![Part::Fixed(pieces.next().unwrap_or_default().into())];
         for piece in pieces {

@@ -9,7 +9,7 @@ use super::conflicts::{repeated_ids, retyped_paths};
 use super::discover::{files_under, with_slashes};
 use super::files::{Files, has_extension};
 use super::header::Header;
-use super::limits::{Budget, MAX_FILE_BYTES};
+use super::limits::{Budget, MAX_SOURCE_BYTES};
 use super::locale::Translations;
 use super::lower::Chapters;
 use super::manifest::Manifest;
@@ -17,7 +17,6 @@ use super::problem::{At, Problem, Step, all};
 use super::references::{Reference, Referent, dangling};
 use super::settings::Settings;
 use super::{Options, PROJECT_FILE, Project};
-use crate::intake::read_text;
 
 pub fn load(path: &Path, options: &Options, files: &mut Files) -> Step<Project> {
     let is_whole = path.is_dir();
@@ -51,13 +50,7 @@ pub fn load(path: &Path, options: &Options, files: &mut Files) -> Step<Project> 
         manifest: &manifest,
         chapters: &Chapters::new(&manifest, start)?,
         settings: &settings,
-        budget: Budget::for_source(
-            files.bytes()
-                + sources
-                    .iter()
-                    .map(|source| source.text.len())
-                    .sum::<usize>(),
-        ),
+        budget: Budget::for_source(files.bytes()),
     };
     let Built {
         bundle,
@@ -121,7 +114,7 @@ fn read_sources(root: &Path, paths: &[PathBuf], files: &mut Files) -> Step<Vec<S
         .map(|path| files.list(&root.join(path)))
         .collect();
     let sources = ids.into_par_iter().zip(paths).map(|(file, path)| {
-        let text = read_text(&root.join(path), MAX_FILE_BYTES)?;
+        let text = files.read_counted(&root.join(path), MAX_SOURCE_BYTES)?;
         Ok(Source {
             file,
             path: with_slashes(path).into(),

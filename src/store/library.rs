@@ -32,7 +32,8 @@ const MOVED_OVERLAP: usize = 50;
 pub struct Identity<'a> {
     /// The story's canonical path.
     pub path: &'a Path,
-    pub line_ids: &'a [&'a str],
+    /// Walks the ids afresh at each call, as a large story has too many to list.
+    pub line_ids: &'a dyn Fn() -> Box<dyn Iterator<Item = &'a str> + 'a>,
     /// Slow for a large story, so a look-up calls it only when the path is not enough.
     pub fingerprint: &'a dyn Fn() -> String,
 }
@@ -125,15 +126,13 @@ impl Library {
             .paths
             .iter()
             .filter(|known| **known != path && Path::new(known).exists());
-        let stride = story.line_ids.len().div_ceil(SAMPLE_SIZE).max(1);
+        let stride = (story.line_ids)().count().div_ceil(SAMPLE_SIZE).max(1);
         let record = Record {
             paths: others.chain([&path]).cloned().collect(),
             fingerprint,
-            line_ids: story
-                .line_ids
-                .iter()
+            line_ids: (story.line_ids)()
                 .step_by(stride)
-                .map(|&id| id.to_owned())
+                .map(str::to_owned)
                 .collect(),
         };
         if record == old {
@@ -200,15 +199,16 @@ fn moved<'a>(entries: &[&'a Entry], story: &Identity) -> Option<&'a Entry> {
 fn most_alike<'a>(entries: &[&'a Entry], story: &Identity, percent: usize) -> Option<&'a Entry> {
     let ids_of = |entry: &'a Entry| entry.record.line_ids.iter().map(String::as_str);
     let sampled: FxHashSet<&str> = entries.iter().flat_map(|entry| ids_of(entry)).collect();
-    let shared: FxHashSet<&str> = story
-        .line_ids
-        .iter()
-        .copied()
+    let shared: FxHashSet<&str> = (story.line_ids)()
         .filter(|id| sampled.contains(id))
         .collect();
     let overlap = |entry: &'a Entry| {
         let count = ids_of(entry).filter(|id| shared.contains(id)).count();
-        let both_empty = if story.line_ids.is_empty() { 100 } else { 0 };
+        let both_empty = if (story.line_ids)().next().is_none() {
+            100
+        } else {
+            0
+        };
         (count * 100)
             .checked_div(entry.record.line_ids.len())
             .unwrap_or(both_empty)

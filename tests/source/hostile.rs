@@ -1,5 +1,7 @@
 //! Stories made to hang, exhaust or misuse the program. Each is refused with a reason.
 
+use lute_tui::bundle::Bundle;
+
 use crate::story::Story;
 
 /// One text for each number below `count`, joined.
@@ -40,7 +42,8 @@ fn deep_nesting_is_refused() {
     let deep = |text: &str| text.repeat(100_000);
     Story::scene("", &deep("<match>\n")).assert_refused("tags nest deeper");
     Story::scene("", &format!("@ida: {}", deep(":a["))).assert_refused("modifiers nest deeper");
-    Story::scene(&format!("extra: {}", deep("[")), "").assert_refused("recursion limit");
+    Story::scene(&format!("extra: {}", deep("[")), "").assert_refused("brackets nest too deep");
+    Story::scene(&format!("extra:\n  {}", deep("- ")), "").assert_refused("recursion limit");
     for condition in [
         deep("("),
         deep("!"),
@@ -176,4 +179,39 @@ fn an_error_prints_no_control_character() {
         shown.contains("::bg") && !shown.contains(|c: char| c.is_control() && c != '\n'),
         "{shown:?}"
     );
+}
+
+#[test]
+fn a_story_past_the_size_limits_is_refused_before_it_is_parsed() {
+    let half = "\n".repeat(2_000_001);
+    Story::of(&[("a.lute", &half), ("b.lute", &half)])
+        .assert_refused("larger than the limit of 256 MB or 4000000 lines");
+    let story = Story::scene("", "");
+    let grow = |file: &str| {
+        std::fs::File::create(story.0.join(file))
+            .unwrap()
+            .set_len(2 << 30)
+            .unwrap()
+    };
+    story.bundle().write(&story.0.join("dist")).unwrap();
+    grow("dist/s.lute.json");
+    let error = Bundle::read(&story.0.join("dist")).unwrap_err().to_string();
+    assert!(
+        error.ends_with("its artifacts are larger than the limit of 1024 MB"),
+        "{error}"
+    );
+    grow("s.lute");
+    story.assert_refused("s.lute: larger than the limit of 256 MB");
+}
+
+#[test]
+fn a_long_id_or_subject_cannot_be_repeated_without_end() {
+    let long = "a".repeat(100_000);
+    Story::of(&[("a.lute", &format!("---\nid: {long}\n---"))]).assert_refused("an id is longer");
+    Story::scene("", &format!("<hub id=\"{long}\"/>")).assert_refused("an id is longer");
+    let body = format!(
+        "<match subject=\"'{long}'\">\n<when is=\"{}\"/>\n</match>",
+        "a|".repeat(100_000)
+    );
+    Story::scene("", &body).assert_refused("expand past the limit");
 }

@@ -1,4 +1,5 @@
 //! Lowering `.lute` source, and reading and writing bundles.
+#![allow(clippy::unwrap_used)]
 
 mod bridges;
 mod bundles;

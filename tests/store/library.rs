@@ -27,14 +27,13 @@ impl Story {
     }
 
     fn with_identity<T>(&self, use_it: impl FnOnce(&Identity) -> T) -> T {
-        let line_ids: Vec<_> = self.lines.iter().map(String::as_str).collect();
         let fingerprint = || {
             self.fingerprints_taken.update(|count| count + 1);
             self.lines.concat()
         };
         use_it(&Identity {
             path: &self.path,
-            line_ids: &line_ids,
+            line_ids: &|| Box::new(self.lines.iter().map(String::as_str)),
             fingerprint: &fingerprint,
         })
     }

@@ -112,15 +112,13 @@ fn with_identity<T>(runtime: &Runtime, path: &Path, use_it: impl FnOnce(&Identit
         .artifacts
         .iter()
         .flat_map(|artifact| &artifact.commands);
-    let line_ids: Vec<_> = commands
-        .filter_map(|command| match &command.kind {
-            CommandKind::Line(line) => Some(line.line_id.as_str()),
-            _ => None,
-        })
-        .collect();
+    let line_ids = commands.filter_map(|command| match &command.kind {
+        CommandKind::Line(line) => Some(line.line_id.as_str()),
+        _ => None,
+    });
     use_it(&Identity {
         path,
-        line_ids: &line_ids,
+        line_ids: &|| Box::new(line_ids.clone()),
         fingerprint: &|| runtime.fingerprint().to_owned(),
     })
 }

@@ -59,6 +59,11 @@ impl<'a> Macros<'a> {
         }
     }
 
+    /// Accounts for `bytes` of expression text that were not written out in the source.
+    pub fn spend_on_text(&self, bytes: usize) -> Unplaced<()> {
+        self.budget.spend(bytes.saturating_mul(BYTES_PER_BYTE))
+    }
+
     /// Expands and parses an authored expression.
     pub fn lower(&self, text: &str) -> Unplaced<Cel> {
         let text = text.trim();

@@ -10,6 +10,7 @@ use super::Env;
 use crate::bundle::{Cel, FieldType, Literal, Map, Text};
 use crate::intake::did_you_mean;
 use crate::source::cel::fold;
+use crate::source::limits::check_id;
 use crate::source::plugin::decl::Field;
 use crate::source::problem::{At, Place, Problem, Result, Unplaced};
 use crate::source::renamed;
@@ -83,6 +84,12 @@ impl<'a> Attrs<'a> {
         self.text(name)?
             .filter(|text| !text.is_empty())
             .ok_or_else(|| self.missing(name))
+    }
+
+    /// The `id`, which the ids of the lines inside start with.
+    pub fn id(&mut self) -> Result<Text> {
+        let id = self.required("id")?;
+        check_id(&id).near(self.at, "id").map(|()| id)
     }
 
     /// The error for a required attribute that is absent, or present under a wrong name.

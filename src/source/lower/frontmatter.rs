@@ -8,6 +8,7 @@ use super::Document;
 use super::beat::BEAT_KEYS;
 use crate::bundle::{DocumentKind, Literal, Map, Meta, Select, Text, from_name};
 use crate::source::header::DECLARATION_KEYS;
+use crate::source::limits::check_id;
 use crate::source::manifest::Manifest;
 use crate::source::plugin::Capabilities;
 use crate::source::problem::{At, Place, Result, unknown};
@@ -142,6 +143,7 @@ impl Document<'_> {
         } else {
             meta.content_lang = self.key_or_default("contentLang").map(text_of);
         }
+        check_id(meta.id.as_deref().unwrap_or_default()).near(self.start(), "id")?;
         Ok(meta)
     }
 

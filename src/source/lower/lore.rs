@@ -19,7 +19,7 @@ impl Lowerer {
         env: &Env<'_>,
     ) -> Result<()> {
         let mut attrs = Attrs::of(node, env);
-        let id = attrs.required("id")?;
+        let id = attrs.id()?;
         let header = env.beat_header(&mut attrs)?;
         if header.also {
             return Err("an entry cannot be `also`; make it a `<beat>`").near(node.at, "also");
@@ -67,7 +67,7 @@ impl Lowerer {
 
     pub(super) fn beat(&mut self, node: &Node<'_>, document: &str, env: &Env<'_>) -> Result<()> {
         let mut own = Attrs::of(node, env);
-        let id = format_compact!("{document}.{}", own.required("id")?);
+        let id = format_compact!("{document}.{}", own.id()?);
         let instance = node
             .attr("use")
             .map(|_| env.instance(&mut own, "use", 1))

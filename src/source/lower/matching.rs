@@ -134,6 +134,9 @@ fn arm_test(
         let subject =
             subject.ok_or("`is` needs a `<match subject>`; without one, write `test=\"…\"`")?;
         let is = text_of(&is);
+        // The test repeats the subject for each alternative.
+        env.macros
+            .spend_on_text(subject.text().len().saturating_mul(is.split('|').count()))?;
         subject.test(&is).map(|test| (is, test))
     })?;
     let guard = attrs.cel("test")?;

@@ -36,7 +36,7 @@ impl Lowerer {
         let is_hub = node.name == "hub";
         let mut attrs = Attrs::of(node, env);
         let mut menu = Choice {
-            branch_id: attrs.required("id")?,
+            branch_id: attrs.id()?,
             converge: self.new_label(),
             ..Choice::default()
         };
@@ -110,7 +110,7 @@ impl Lowerer {
         env: &Env<'_>,
     ) -> Result<(ChoiceOption, Arm<'a>)> {
         let mut attrs = Attrs::of(node, env);
-        let id = attrs.required("id")?;
+        let id = attrs.id()?;
         let text = attrs.read("text", |text| env.placeholders(&text_of(&text)))?;
         let (text, placeholders) = text.ok_or_else(|| attrs.missing("text"))?;
         let record = self.record(&mut attrs, env)?;

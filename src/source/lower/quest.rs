@@ -77,7 +77,7 @@ impl Lowerer {
 
     fn quest_head(&mut self, node: &Node<'_>, env: &Env<'_>) -> Result<Quest> {
         let mut attrs = Attrs::of(node, env);
-        let (id, title) = (attrs.required("id")?, attrs.text("title")?);
+        let (id, title) = (attrs.id()?, attrs.text("title")?);
         let default_tier = env
             .manifest
             .defaults
@@ -121,11 +121,7 @@ impl Lowerer {
 
     fn objective(&mut self, node: &Node<'_>, parent: &str, env: &Env<'_>) -> Result<Objective> {
         let mut attrs = Attrs::of(node, env);
-        let (id, title, quest) = (
-            attrs.required("id")?,
-            attrs.text("title")?,
-            attrs.text("quest")?,
-        );
+        let (id, title, quest) = (attrs.id()?, attrs.text("title")?, attrs.text("quest")?);
         let done = match (attrs.cel("done")?, &quest) {
             (Some(done), None) => done,
             (None, Some(child)) => cel::slot(state_is(child, "complete")).at(node.at)?,

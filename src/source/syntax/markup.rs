@@ -86,7 +86,9 @@ pub fn parse_line(text: &str, constants: Constants<'_>) -> Unplaced<(Text, Vec<S
         .chunk_by(Piece::joins)
         .filter(|_| parser.modified)
         .map(segment);
-    Ok((encode(&parser.pieces)?, segments.collect::<Unplaced<_>>()?))
+    let mut text = encode(&parser.pieces)?;
+    text.shrink_to_fit();
+    Ok((text, segments.collect::<Unplaced<_>>()?))
 }
 
 struct Piece<'a> {
