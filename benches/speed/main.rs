@@ -10,6 +10,7 @@ mod measure;
 mod novel;
 mod peers;
 mod project;
+#[allow(clippy::unwrap_used, reason = "it is the tests' helper")]
 #[path = "../../tests/support/pty.rs"]
 pub mod pty;
 mod screen;
