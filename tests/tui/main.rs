@@ -1,4 +1,5 @@
 //! The full screen: through the real director on paused time, and as a program in a terminal.
+#![allow(clippy::unwrap_used)]
 
 #[path = "../support/pty.rs"]
 pub mod pty;

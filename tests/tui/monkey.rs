@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use lute_tui::player::{Action, Phase};
 use lute_tui::tui::{Frame, Painter};
-use ratatui::buffer::CellWidth;
+
 use terminput::Event;
 
 use crate::pty::{DOWN, ENTER, ESC, LEFT, RIGHT, UP};
@@ -132,35 +132,23 @@ impl Monkey {
         let Frame { buffer, cursor } = self.reader.frame();
         self.terminal
             .process(self.painter.paint(buffer.clone(), cursor).as_bytes());
+        let symbols = || buffer.content.iter().map(|cell| cell.symbol());
+        assert!(!symbols().any(|symbol| symbol.contains(char::is_control)));
+        // The emulator gives each person in a family emoji cells of their own, and drops U+FFFD.
+        if symbols().any(|symbol| symbol.contains(['\u{200d}', '\u{fffd}'])) {
+            return self.painter.invalidate();
+        }
         let screen = self.terminal.screen();
         assert_eq!(screen.hide_cursor(), cursor.is_none());
         assert!(cursor.is_none_or(|at| screen.cursor_position() == (at.y, at.x)));
-        for (row, y) in buffer.content.chunks(buffer.area.width.into()).zip(0..) {
-            assert!(
-                !row.iter()
-                    .any(|cell| cell.symbol().contains(char::is_control))
+        for (at, symbol) in buffer.area.positions().zip(symbols()) {
+            let shown = screen.cell(at.y, at.x).unwrap().contents();
+            assert_eq!(
+                shown.trim(),
+                symbol.trim(),
+                "at {at} of:\n{}",
+                screen.contents()
             );
-            // The emulator gives each person in a family emoji cells of their own, and drops U+FFFD.
-            if row
-                .iter()
-                .any(|cell| cell.symbol().contains(['\u{200d}', '\u{fffd}']))
-            {
-                self.painter.invalidate();
-                continue;
-            }
-            for (cell, x) in row
-                .iter()
-                .zip(0..)
-                .filter(|(cell, _)| cell.cell_width() > 0)
-            {
-                let shown = screen.cell(y, x).unwrap().contents();
-                assert_eq!(
-                    shown.trim(),
-                    cell.symbol().trim(),
-                    "at {x}, {y} of:\n{}",
-                    screen.contents()
-                );
-            }
         }
     }
 
