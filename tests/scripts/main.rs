@@ -8,6 +8,7 @@ pub mod support;
 
 mod corpus;
 mod damage;
+mod expectations;
 mod inspector;
 mod manual;
 mod plays;
