@@ -57,6 +57,22 @@ fn a_def_may_compare_a_path_with_a_name_from_outside_its_enum() {
 }
 
 #[test]
+fn a_component_may_test_its_param_for_a_name_that_one_argument_never_holds() {
+    let component = "---\ncomponent: sky\nparams: { over: string }\n---\n\
+        @ida{when=\"@over == 'ice'\"}: White.\n\
+        <match subject=\"@over\">\n<when is=\"ice\">\n</when>\n<otherwise>\n@ida: Blue.\n</otherwise>\n</match>";
+    let front = format!("{STATE}\ndefs: {{ sea: run.sea }}\ncomponents: [sky.component.lute]");
+    let story = Story::scene(
+        &front,
+        "::set{run.sea = 'calm'}\n::use{component=\"sky\" over=@sea}",
+    );
+    assert_eq!(
+        story.with("sky.component.lute", component).lines(&[]),
+        ["Blue."]
+    );
+}
+
+#[test]
 fn a_pattern_or_a_write_of_the_wrong_sort_is_refused() {
     for (subject, is, error) in [
         (

@@ -47,9 +47,16 @@ fn holds_a_name(path: &str) -> bool {
 
 impl<'a> Subject<'a> {
     pub fn new(cel: &Cel, slots: Slots<'_>, world: &'a World) -> Self {
+        // A component may match on more names than the def that it is given can hold.
+        let ty = infer(&cel.expr, slots).map(|ty| match ty {
+            FieldType::Enum(_) | FieldType::Domain(_) if cel.authored.is_some() => {
+                FieldType::String
+            }
+            ty => ty,
+        });
         Self {
             cel: cel.clone(),
-            ty: infer(&cel.expr, slots),
+            ty,
             world,
         }
     }

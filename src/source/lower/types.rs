@@ -110,8 +110,8 @@ impl Slots<'_> {
     }
 
     fn expect_member(self, path: &str, name: &str, condition: &Cel) -> Unplaced<()> {
-        // A def or a component may be given a name that is a member only of some other enum.
-        let is_passed = |written: &Text| !written.contains(&format!("= '{name}'"));
+        // A def or a component may be given a name, or a path, of some other enum.
+        let is_passed = |written: &Text| !written.contains(&format!("{path} == '{name}'"));
         if condition.authored.as_ref().is_some_and(is_passed) {
             return Ok(());
         }
