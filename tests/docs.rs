@@ -1,4 +1,5 @@
 //! Keeps the manual's links and command lines true.
+#![allow(clippy::unwrap_used)]
 
 use std::fs;
 use std::path::{Path, PathBuf};
