@@ -1,9 +1,10 @@
 //! Runs the vault's blocking calls one after another, away from the director's loop.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::{Notify, mpsc, oneshot};
+use tokio::time::{Instant, timeout_at};
 
 use super::vault::Vault;
 use super::{Draft, SaveError, Written};
@@ -11,6 +12,10 @@ use crate::player::{KeyValueStore, Pending, Slot, ready};
 
 /// How long a save waits for its thumbnail before going without.
 const THUMBNAIL_PATIENCE: Duration = Duration::from_millis(500);
+
+/// A save grows with its run, so autosaves rest this many times as long as the last one took.
+const REST_PER_WRITE: u32 = 9;
+const LONGEST_REST: Duration = Duration::from_secs(1);
 
 type Thumbnail = Option<Vec<u8>>;
 
@@ -23,23 +28,20 @@ pub(crate) type Kept<T> = (Result<T, SaveError>, Vec<String>);
 /// The autosave that waits for its turn. A later one takes its place, so a story that
 /// outruns the disk builds up no queue.
 #[derive(Default)]
-struct NextAutosave(Mutex<Option<(Draft, Pending<Thumbnail>)>>);
+struct Autosaves {
+    next: Option<(Draft, Pending<Thumbnail>)>,
+    rest_until: Option<Instant>,
+}
 
-impl NextAutosave {
-    fn swap(
-        &self,
-        next: Option<(Draft, Pending<Thumbnail>)>,
-    ) -> Option<(Draft, Pending<Thumbnail>)> {
-        std::mem::replace(
-            &mut self.0.lock().unwrap_or_else(PoisonError::into_inner),
-            next,
-        )
-    }
+fn locked(autosaves: &Mutex<Autosaves>) -> MutexGuard<'_, Autosaves> {
+    autosaves.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 pub(crate) struct Keeper {
     jobs: mpsc::UnboundedSender<Job>,
-    next_autosave: Arc<NextAutosave>,
+    autosaves: Arc<Mutex<Autosaves>>,
+    /// Ends an autosave's rest, since the jobs behind it must find it written.
+    other_job: Arc<Notify>,
 }
 
 impl Keeper {
@@ -62,7 +64,8 @@ impl Keeper {
         });
         Self {
             jobs,
-            next_autosave: Arc::default(),
+            autosaves: Arc::default(),
+            other_job: Arc::default(),
         }
     }
 
@@ -71,6 +74,7 @@ impl Keeper {
         &self,
         work: impl FnOnce(&mut Vault) -> Result<T, SaveError> + Send + 'static,
     ) -> Pending<Kept<T>> {
+        self.other_job.notify_one();
         self.queue(async { work })
     }
 
@@ -81,6 +85,7 @@ impl Keeper {
         thumbnail: Pending<Thumbnail>,
         overwrite: bool,
     ) -> Pending<Kept<Written>> {
+        self.other_job.notify_one();
         self.queue(async move {
             let png = in_time(thumbnail).await;
             move |vault: &mut Vault| vault.save(slot, draft, png, overwrite)
@@ -90,17 +95,26 @@ impl Keeper {
     /// Writes the autosave. Gives false at once if it took the place of one that was
     /// waiting, whose result then stands for both.
     pub fn autosave(&self, draft: Draft, thumbnail: Pending<Thumbnail>) -> Pending<Kept<bool>> {
-        if self.next_autosave.swap(Some((draft, thumbnail))).is_some() {
+        let waiting = locked(&self.autosaves).next.replace((draft, thumbnail));
+        if waiting.is_some() {
             return ready((Ok(false), Vec::new()));
         }
-        let next = self.next_autosave.clone();
+        let (autosaves, other_job) = (self.autosaves.clone(), self.other_job.clone());
         self.queue(async move {
-            let latest = match next.swap(None) {
+            let rest_until = locked(&autosaves).rest_until;
+            if let Some(rested) = rest_until.filter(|rested| *rested > Instant::now()) {
+                timeout_at(rested, other_job.notified()).await.ok();
+            }
+            let next = locked(&autosaves).next.take();
+            let latest = match next {
                 Some((draft, thumbnail)) => Some((draft, in_time(thumbnail).await)),
                 None => None,
             };
             move |vault: &mut Vault| {
+                let started = Instant::now();
                 let written = latest.map(|(draft, png)| vault.save(Slot::Auto, draft, png, true));
+                let rest = (started.elapsed() * REST_PER_WRITE).min(LONGEST_REST);
+                locked(&autosaves).rest_until = Some(Instant::now() + rest);
                 Ok(written.transpose()?.is_some())
             }
         })
