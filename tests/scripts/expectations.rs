@@ -278,3 +278,11 @@ fn an_expectation_that_is_never_reached_is_a_miss() {
         "not reached: 1",
     );
 }
+
+#[test]
+fn the_engine_may_still_write_when_the_game_is_over() {
+    let steps = "steps: [{ engine: { state: { run.sold: true } } }, { engine: { state: { run.sold: false } } }]";
+    passes(&format!(
+        "{steps}\nexpect: {{ end: complete, state: {{ run.sold: false }} }}"
+    ));
+}

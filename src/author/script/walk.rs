@@ -220,7 +220,7 @@ impl<'a> Walk<'a> {
                 MAX_TRANSCRIPT_BYTES >> 20
             )));
         }
-        let output = self.subject.runtime.step(&mut self.state, input)?;
+        let output = self.subject.runtime.step_scripted(&mut self.state, input)?;
         self.sent += 1;
         if let Some(log) = &mut self.log {
             log.push(input.clone());

@@ -9,6 +9,19 @@ use super::state::Suspension;
 use super::{Await, EndReason, Event, Input, Output, RejectCode, Rejected, Runtime, State};
 
 impl Runtime {
+    /// Like [`Self::step`], but takes a write after the game is over too, as a play script does.
+    pub(crate) fn step_scripted(
+        &self,
+        state: &mut State,
+        input: &Input,
+    ) -> Result<Output, Rejected> {
+        if let (Await::Ended { .. }, Input::HostWrite { .. }) = (&state.waiting, input) {
+            state.world.meter.reset();
+            return self.start(state, input);
+        }
+        self.step(state, input)
+    }
+
     /// Runs an input until the story must wait. A rejected input leaves the state unchanged.
     pub fn step(&self, state: &mut State, input: &Input) -> Result<Output, Rejected> {
         state.world.meter.reset();
