@@ -177,3 +177,11 @@ fn too_little_coverage_fails_only_when_a_minimum_is_given() {
     );
     assert!(run("34").stderr.contains("Only 33.3% of the lines"));
 }
+
+#[test]
+fn the_chatter_that_happens_to_come_last_names_no_ending() {
+    let tale = Tale::new(&format!("{COUNTER}\nterminal: run.n >= 3"))
+        .scene("weather", "on: chat; once: false", "::set{run.n += 1}")
+        .scene("prices", "on: haggle; once: false", "::set{run.n += 1}");
+    assert_eq!(each(&smoke(&tale)["endings"], "name"), ["end"]);
+}

@@ -89,6 +89,13 @@ pub(super) enum Evidence {
 
 /// The prompt or open option of a menu that shows a marker for want of its value.
 pub(super) fn unresolved_in<'a>(menu: &'a Menu, command: &CommandKind) -> Option<&'a Text> {
+    let mut shown = menu
+        .prompt
+        .iter()
+        .chain(menu.options.iter().map(|option| &option.text));
+    if !shown.any(|text| text.contains('{')) {
+        return None;
+    }
     let (prompt, placeholders) = match command {
         CommandKind::Choice(branch) => (&branch.prompt, &branch.prompt_placeholders),
         CommandKind::Hub(hub) => (&hub.prompt, &hub.prompt_placeholders),

@@ -17,7 +17,8 @@ use super::trail::{Spot, Trails};
 use super::{Options, Progress, coverage};
 use crate::bundle::Text;
 
-/// A round has enough runs for about this much work, within these bounds.
+/// A round has enough runs for at least this much work, within these bounds. Cores stand idle
+/// at the end of each, so a large story has longer ones.
 const ROUND_WORK: u64 = 16_000;
 const ROUND_RUNS: (u64, u64) = (8, 256);
 /// The work without a find that ends the search: so much for each command, within these bounds.
@@ -131,7 +132,8 @@ impl<'a> Search<'a> {
                 Some(Gain::Hints) => fruitless + work.div_ceil(2),
                 _ => fruitless + work,
             };
-            size = (size * ROUND_WORK / work).clamp(ROUND_RUNS.0, ROUND_RUNS.1.min(size * 4));
+            size = (size * ROUND_WORK.max(patience / 4) / work)
+                .clamp(ROUND_RUNS.0, ROUND_RUNS.1.min(size * 4));
             let failures = self
                 .known
                 .faults
@@ -220,7 +222,7 @@ impl<'a> Search<'a> {
             faults,
             ..
         } = found;
-        let (mut gain, before) = (Gain::Nothing, (self.known.faults.len(), self.endings.len()));
+        let (mut gain, known_faults) = (Gain::Nothing, self.known.faults.len());
         self.runs += 1;
         self.lines += log.lines;
         log.endings
@@ -268,7 +270,7 @@ impl<'a> Search<'a> {
                     .insert(id, (keep(&mut self.known.trails, spot), moves));
             }
         }
-        if before == (self.known.faults.len(), self.endings.len()) {
+        if self.known.faults.len() == known_faults {
             gain
         } else {
             Gain::Coverage

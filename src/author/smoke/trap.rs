@@ -35,7 +35,7 @@ fn is_closed_in(story: &Story, playthrough: &Playthrough, log: &mut Log) -> bool
             || turn.offers(OfferKind::Engine);
         let Some(moves) = turn
             .moves()
-            .filter(|_| !may_get_out && states.len() <= MAX_STATES)
+            .filter(|moves| !may_get_out && states.len() + moves.len() <= MAX_STATES)
         else {
             return false;
         };

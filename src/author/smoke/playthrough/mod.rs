@@ -32,7 +32,7 @@ pub(super) struct Playthrough {
     raised_at: VecDeque<Site>,
     last_input: Option<Input>,
     last_line: Option<Site>,
-    /// The latest beat, or a declared ending among those of the latest raise.
+    /// Of the beats that the latest raise presented: a declared ending, or else the last that plays once.
     finale: Option<Text>,
     finale_is_declared: bool,
     /// The reason of the latest `::end`, if only beats that can be repeated have followed it.
@@ -199,7 +199,9 @@ impl Playthrough {
         log: &mut Log,
     ) -> Result<(), Box<(Input, Rejected)>> {
         log.work += 1;
-        self.finale_is_declared &= *self.state.waiting() != Await::Idle;
+        if *self.state.waiting() == Await::Idle {
+            (self.finale, self.finale_is_declared) = (None, false);
+        }
         let output = match story.runtime.step(&mut self.state, &input) {
             Ok(output) => output,
             Err(rejected) => return Err(Box::new((input, rejected))),

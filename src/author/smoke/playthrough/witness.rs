@@ -51,9 +51,6 @@ impl Playthrough {
 
     fn note_finale(&mut self, story: &Story, beat: &Text, reason: Option<&Text>) {
         let is_declared = story.endings.declared.contains(beat);
-        if is_declared || !self.finale_is_declared {
-            (self.finale, self.finale_is_declared) = (Some(beat.clone()), is_declared);
-        }
         let row = || {
             story
                 .bundle()
@@ -61,7 +58,11 @@ impl Playthrough {
                 .beats
                 .get(story.marks.beats.get_index_of(beat.as_str())?)
         };
-        if reason.is_some() || (self.end_reason.is_some() && row().is_none_or(is_one_time)) {
+        let plays_once = row().is_none_or(is_one_time);
+        if is_declared || (plays_once && !self.finale_is_declared) {
+            (self.finale, self.finale_is_declared) = (Some(beat.clone()), is_declared);
+        }
+        if reason.is_some() || plays_once {
             self.end_reason = reason.cloned();
         }
     }
