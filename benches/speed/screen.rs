@@ -136,9 +136,8 @@ fn measure_rows(bench: &Bench, measure: Measure, sizes: &[usize], rows: Rows) ->
 fn demo_title(bench: &Bench) -> Result<f64> {
     median(TIMES * 2 + 1, || {
         let (home, launched) = (bench.fresh_folder()?, Instant::now());
-        Terminal::launch(bench, &home, &["--demo"])
-            .0
-            .wait_for("New game");
+        let mut terminal = Terminal::launch(bench, &home, &["--demo"]);
+        terminal.0.wait_for("New game");
         Ok(launched.elapsed().as_secs_f64())
     })
 }

@@ -16,6 +16,7 @@ async fn a_save_and_the_profile_have_the_documented_shape() {
     let story = story(&format!("::bg{{location=\"quay\"}}{FARE}"));
     let rig = Rig::playing(&story).await;
     rig.act(Action::SaveSlot(ONE)).await;
+    pass(1.0).await;
     let save = rig.stored("save:1").unwrap();
     assert_eq!(
         (&save["saveVersion"], &save["project"], &save["label"]),

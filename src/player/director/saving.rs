@@ -137,7 +137,6 @@ impl Director {
     pub(super) fn save(&mut self, slot: Slot, overwrite: bool) {
         let (draft, thumbnail) = self.draft();
         let job = self.keeper.save(slot, draft, thumbnail, overwrite);
-        self.write_profile();
         self.when_kept(Urgency::Awaited, job, move |director, outcome| {
             match outcome {
                 Ok(Written::Occupied) => drop(director.machine.ask(Confirmation::Overwrite(slot))),

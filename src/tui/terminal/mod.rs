@@ -38,6 +38,10 @@ const MAX_SIDE: u16 = 1000;
 
 /// Something that the terminal did.
 #[derive(Debug, PartialEq)]
+#[cfg_attr(
+    not(unix),
+    expect(dead_code, reason = "only Unix terminals are queried")
+)]
 pub enum Input {
     /// A key, a click or a paste.
     Event(terminput::Event),
