@@ -162,11 +162,9 @@ fn staged_frames(bench: &Bench, lines: usize) -> Result<Vec<f64>> {
 /// From saving a file to seeing the edited line.
 fn reload(bench: &Bench, lines: usize) -> Result<Vec<f64>> {
     let story = bench.novel(lines)?;
-    let mut terminal = Terminal::launch(
-        bench,
-        &bench.fresh_folder()?,
-        &["--watch", &story.to_string_lossy()],
-    );
+    let home = bench.fresh_folder()?;
+    Terminal::configure(bench, &home, &story, "set speed instant\n")?;
+    let mut terminal = Terminal::launch(bench, &home, &["--watch", &story.to_string_lossy()]);
     terminal.0.wait_until("the title or the story", |pty| {
         pty.text().contains("New game") || pty.text().contains(&prose(0))
     });
