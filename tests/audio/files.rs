@@ -158,7 +158,7 @@ fn samples_that_are_not_numbers_do_not_spoil_the_mix() {
 
 #[test]
 fn damaged_files_end_or_fail_and_never_hang() {
-    let rounds = std::env::var("LUTE_FUZZ_ROUNDS").map_or(20, |rounds| rounds.parse().unwrap());
+    let rounds = 20 * std::env::var("LUTE_FUZZ_ROUNDS").map_or(1, |rounds| rounds.parse().unwrap());
     let mut random = fastrand::Rng::with_seed(7);
     let mut studio = Studio::new();
     let mut refused = 0;
