@@ -13,7 +13,8 @@ const COMMANDS: &str = "help|repeat|look|history|history 3|search the|back|back|
     voice|save|save 1|save 2|save auto|load|load 1|load 2|load auto|saves|delete 2|quicksave|quickload|title|settings|\
     set pace|set pace line|set pace choice|set skip all|set skip read|set verbosity full|set verbosity brief|\
     set captions off|set plain off|language|language en|language ja|language fr|inspect|/back|/save 1|/menu|/title";
-const NONSENSE: &str = "0|-1|99999999999999999999|1.5|new|co|\u{1b}[2J|\u{9b}1m\0|\u{202e}é語|/|//|set|set x y|save -1|history 0| \t ";
+const NONSENSE: &str = "0|-1|99999999999999999999|1.5|new|co|\u{1b}[2J|\u{9b}1m\0|\u{202e}é語|/|//|\
+    set|set x y|save -1|history 0| \t ";
 
 fn pick(random: &mut fastrand::Rng, choices: &str) -> String {
     let choices: Vec<_> = choices.split('|').collect();

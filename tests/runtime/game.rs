@@ -20,7 +20,8 @@ impl Story {
         let folder = Folder::with(&[
             (
                 "lute.project.yaml",
-                "defaultProfile: game\nprofiles:\n  game:\n    plugins: { game: true }\ndefaults:\n  uses: [world.schema.yaml]\n",
+                "defaultProfile: game\nprofiles:\n  game:\n    plugins: { game: true }\n\
+                 defaults:\n  uses: [world.schema.yaml]\n",
             ),
             (
                 "world.schema.yaml",

@@ -37,7 +37,10 @@ fn random_input(state: &State, random: &mut fastrand::Rng) -> Input {
             json!({ "type": "raiseOccasion", "occasion": "board", "pick": { "beat": "notice" } }),
             json!({ "type": "raiseOccasion", "occasion": "board", "pick": "pass" }),
             json!({ "type": "presentScene", "scene": "shed" }),
-            json!({ "type": "advanceClock", "by": random.choice([json!("day"), json!(2), json!({ "to": { "slot": "noon" } })]) }),
+            json!({
+                "type": "advanceClock",
+                "by": random.choice([json!("day"), json!(2), json!({ "to": { "slot": "noon" } })]),
+            }),
             json!({ "type": "worldEvent", "name": "frost" }),
             json!({ "type": "hostWrite", "writes": writes }),
             json!({ "type": "newRun" }),

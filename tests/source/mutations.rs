@@ -16,7 +16,8 @@ use walkdir::WalkDir;
 use crate::support::Folder;
 
 const SPLINTERS: &str = r#"{{ }} \ " ' @ @@ $ :: < > </ /> [ ] ( ) { } /* */ // ## --- - . .. , : = | && ! ? _ * &a *a é
-    🐔 0 -1 1e999 4294967296 9223372036854775807 null true [] {} unset occasion.target kind: when="true" :pause{s=1} :speed[ &#0; 000-0000"#;
+    🐔 0 -1 1e999 4294967296 9223372036854775807 null true [] {} unset occasion.target
+    kind: when="true" :pause{s=1} :speed[ &#0; 000-0000"#;
 
 fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |value| value.parse().unwrap())

@@ -57,7 +57,8 @@ fn a_call_carries_its_owner_typed_fields_effects_and_stamps_apart() {
         &story.commands()[0],
         json!({
             "tag": "take", "plugin": "kit", "stamps": {"cue": 4}, "timing": {"delay": 1.0},
-            "retracts": [{"args": ["_"]}], "asserts": [{"args": ["hoe"]}], "raises": [{"occasion": "used", "target": "tool.hoe"}],
+            "retracts": [{"args": ["_"]}], "asserts": [{"args": ["hoe"]}],
+            "raises": [{"occasion": "used", "target": "tool.hoe"}],
         }),
     );
     assert_eq!(story.lines(&[]), ["7 at {{farm}}"]);

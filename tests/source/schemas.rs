@@ -146,7 +146,8 @@ fn two_documents_cannot_disagree_on_a_paths_type() {
 
 #[test]
 fn a_member_may_be_a_number() {
-    let yaml = "entities: { floor: { members: [1, 2] } }\nstate: { run.rats: { type: int, per: floor, default: { _: 0, 2: 5 } } }";
+    let yaml = "entities: { floor: { members: [1, 2] } }\n\
+        state: { run.rats: { type: int, per: floor, default: { _: 0, 2: 5 } } }";
     assert_eq!(
         world(yaml, "@ida: {{run.rats['1']}} {{run.rats['2']}}").lines(&[]),
         ["0 5"]

@@ -8,9 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::answers::Bridges;
 use super::problem::list;
-use crate::bundle::{
-    Artifact, BeatKind, Bundle, CommandKind, DocumentKind, EffectSource, IndexBeat, Text,
-};
+use crate::bundle::{Artifact, BeatKind, Bundle, CommandKind, DocumentKind, IndexBeat, Text};
 use crate::intake::did_you_mean;
 use crate::runtime::{Input, Runtime, Scalar, Seed, Site};
 use crate::source::SourceMap;
@@ -214,13 +212,11 @@ fn bridge_fields_of(bundle: &Bundle) -> FxHashMap<&str, BTreeSet<&str>> {
         let CommandKind::Plugin(call) = &command.kind else {
             continue;
         };
-        for effect in &call.effects {
-            if let EffectSource::BridgeResult { bridge_result } = &effect.from {
-                fields
-                    .entry(call.tag.as_str())
-                    .or_default()
-                    .insert(bridge_result.as_str());
-            }
+        for (field, _) in call.results() {
+            fields
+                .entry(call.tag.as_str())
+                .or_default()
+                .insert(field.as_str());
         }
     }
     fields

@@ -208,7 +208,8 @@ fn no_story(path: &Path, problem: &str, nearby: &[PathBuf]) -> Failure {
     let mut lines = vec![
         format!("`{}` {problem}", path.display()),
         format!(
-            "Looked for a folder with {PROJECT_FILE} (a project), a folder with {INDEX_FILE} (a compiled bundle) or a .lute file."
+            "Looked for a folder with {PROJECT_FILE} (a project), \
+             a folder with {INDEX_FILE} (a compiled bundle) or a .lute file."
         ),
     ];
     let suggestions = nearby.iter().take(SUGGESTIONS);
