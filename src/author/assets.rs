@@ -55,10 +55,7 @@ pub fn used_files(bundle: &Bundle, bindings: &Bindings) -> Vec<UsedFile> {
 
 /// The keys that the bindings lack for what a story stages, such as `music.moods.calm`.
 pub fn unbound_names(bundle: &Bundle, bindings: &Bindings) -> IndexSet<String> {
-    let commands = bundle
-        .artifacts
-        .iter()
-        .flat_map(|artifact| &artifact.commands);
+    let commands = bundle.commands();
     let unbound = commands.filter(|command| file_of(&command.kind, bindings).is_none());
     let key = |kind: &CommandKind| match kind {
         CommandKind::Background(background) => {

@@ -69,6 +69,13 @@ impl Bundle {
     pub fn documents(&self) -> impl Iterator<Item = (&IndexDocument, &Artifact)> {
         self.index.documents.iter().zip(&self.artifacts)
     }
+
+    /// The commands of every document, in order.
+    pub fn commands(&self) -> impl Iterator<Item = &Command> + Clone {
+        self.artifacts
+            .iter()
+            .flat_map(|artifact| &artifact.commands)
+    }
 }
 
 /// Reads a list with no room to spare. A story has very many short ones.

@@ -204,11 +204,7 @@ fn documents_of(bundle: &Bundle) -> FxHashMap<&OsStr, Vec<usize>> {
 
 fn bridge_fields_of(bundle: &Bundle) -> FxHashMap<&str, BTreeSet<&str>> {
     let mut fields = FxHashMap::<_, BTreeSet<_>>::default();
-    for command in bundle
-        .artifacts
-        .iter()
-        .flat_map(|artifact| &artifact.commands)
-    {
+    for command in bundle.commands() {
         let CommandKind::Plugin(call) = &command.kind else {
             continue;
         };

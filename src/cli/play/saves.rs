@@ -107,11 +107,7 @@ fn find(story: &Story, data: &Path) -> io::Result<Found> {
 }
 
 fn with_identity<T>(runtime: &Runtime, path: &Path, use_it: impl FnOnce(&Identity) -> T) -> T {
-    let commands = runtime
-        .bundle()
-        .artifacts
-        .iter()
-        .flat_map(|artifact| &artifact.commands);
+    let commands = runtime.bundle().commands();
     let line_ids = commands.filter_map(|command| match &command.kind {
         CommandKind::Line(line) => Some(line.line_id.as_str()),
         _ => None,

@@ -59,10 +59,7 @@ pub struct Call<'a> {
 impl<'a> Call<'a> {
     /// Each directive that `bundle` calls, bridges first.
     pub fn all_in(bundle: &'a Bundle) -> BTreeSet<Self> {
-        let commands = bundle
-            .artifacts
-            .iter()
-            .flat_map(|artifact| &artifact.commands);
+        let commands = bundle.commands();
         let calls = commands.filter_map(|command| {
             let CommandKind::Plugin(call) = &command.kind else {
                 return None;

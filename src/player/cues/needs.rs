@@ -112,11 +112,7 @@ pub(crate) fn locales(bundle: &Bundle) -> Vec<String> {
         .or_else(declared)
         .unwrap_or("en");
     let mut compiled = BTreeSet::new();
-    for command in bundle
-        .artifacts
-        .iter()
-        .flat_map(|artifact| &artifact.commands)
-    {
+    for command in bundle.commands() {
         match &command.kind {
             CommandKind::Line(line) => compiled.extend(line.details().texts.keys()),
             CommandKind::Choice(choice) => compiled.extend(choice.prompt_texts.keys()),

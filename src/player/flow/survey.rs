@@ -30,11 +30,7 @@ impl<'a> Survey<'a> {
                 survey.read.insert(&atom.relation);
             }
         }
-        for command in bundle
-            .artifacts
-            .iter()
-            .flat_map(|artifact| &artifact.commands)
-        {
+        for command in bundle.commands() {
             survey.command(&command.kind);
         }
         survey

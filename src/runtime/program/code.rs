@@ -111,11 +111,7 @@ pub struct Arm {
 
 impl Program {
     pub(super) fn find_bridge_reads(&mut self, bundle: &Bundle) {
-        for command in bundle
-            .artifacts
-            .iter()
-            .flat_map(|artifact| &artifact.commands)
-        {
+        for command in bundle.commands() {
             let CommandKind::Plugin(call) = &command.kind else {
                 continue;
             };

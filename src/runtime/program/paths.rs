@@ -63,11 +63,7 @@ impl Program {
         for (_, entry) in bundle.slots() {
             self.declare_path(entry);
         }
-        for command in bundle
-            .artifacts
-            .iter()
-            .flat_map(|artifact| &artifact.commands)
-        {
+        for command in bundle.commands() {
             self.add_written_paths(&command.kind);
         }
         self.add_path(TARGET);
