@@ -21,3 +21,4 @@ mod rejections;
 mod runs;
 mod snapshots;
 mod text;
+mod watching;

@@ -1,6 +1,9 @@
 //! Expressions with their names resolved, and what each of them reads.
 
+use rustc_hash::FxHashMap;
+
 use super::compiler::Reads;
+use super::watchers::comparisons;
 use super::{Compiler, LoadError, PathId, Program, RelationId, Source, Symbol, UnitId, Watcher};
 use crate::bundle::{BinaryOp, Cel, Text};
 use crate::runtime::Value;
@@ -93,7 +96,7 @@ impl Program {
         })?;
         let reads = compiler.reads;
         if let Some(watcher) = watcher {
-            self.watch_reads(&reads, watcher)?;
+            self.watch_reads(&node, &reads, watcher)?;
         }
         self.note_reads(reads);
         Ok(Condition {
@@ -102,11 +105,24 @@ impl Program {
         })
     }
 
-    fn watch_reads(&mut self, reads: &Reads, watcher: Watcher) -> Result<(), LoadError> {
-        reads
-            .sources
-            .iter()
-            .for_each(|&source| self.watch(source, watcher));
+    fn watch_reads(
+        &mut self,
+        node: &Node,
+        reads: &Reads,
+        watcher: Watcher,
+    ) -> Result<(), LoadError> {
+        let mut compared = FxHashMap::<_, usize>::default();
+        for comparison in comparisons(node) {
+            let source = Source::Path(comparison.path);
+            *compared.entry(source).or_default() += 1;
+            self.watchers_of(source).add_comparing(&comparison, watcher);
+        }
+        for &source in &reads.sources {
+            match compared.get_mut(&source) {
+                Some(left @ 1..) => *left -= 1,
+                _ => self.watch(source, watcher),
+            }
+        }
         for family in &reads.families {
             let members: Vec<_> = self.paths_under(family).collect();
             self.member_watches += members.len();

@@ -16,6 +16,7 @@ mod rules;
 mod targets;
 mod template;
 mod units;
+mod watchers;
 
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -31,6 +32,7 @@ pub use relations::Relation;
 pub use rules::{Atom, Premise, Rule, Stratum, Term};
 pub use template::{Hole, Labels, Piece, Template, Wording, referent, scan};
 pub use units::{Period, Unit};
+pub use watchers::{Source, Watcher, Watchers};
 
 use super::Site;
 use crate::bundle::{Bundle, Command, Part, Position, Text};
@@ -80,7 +82,7 @@ pub struct Program {
     /// By directive tag, the result fields that the story reads.
     pub bridge_reads: FxHashMap<Text, FxHashSet<Text>>,
     /// Who must look again when something changes.
-    pub watchers: FxHashMap<Source, Vec<Watcher>>,
+    pub watchers: FxHashMap<Source, Watchers>,
     /// The `scene.*` paths among the watched.
     pub watched_scene_paths: Vec<PathId>,
     /// Every path that some expression or marker reads.
@@ -92,27 +94,6 @@ pub struct Program {
     /// How many commands the story has.
     pub size: usize,
     sorted_paths: std::sync::OnceLock<Vec<PathId>>,
-}
-
-/// Something that an expression reads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Source {
-    Path(PathId),
-    Relation(RelationId),
-    Visit(UnitId),
-}
-
-/// Something that is worked out from sources, and only again when one of them changes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Watcher {
-    Stratum(StratumId),
-    Exclusion(usize),
-    Quest(QuestId),
-    Rearm(QuestId),
-    /// A unit's `spentBy`.
-    Latch(UnitId),
-    /// A unit's `after`, and an entry's read flags.
-    Opening(UnitId),
 }
 
 /// Why a bundle cannot be played.
@@ -163,6 +144,7 @@ impl Program {
         program.link_beats(&bundle)?;
         program.link_quests(&bundle)?;
         program.find_bridge_reads(&bundle);
+        program.watchers.values_mut().for_each(Watchers::sort);
         program.bundle = bundle;
         Ok(program)
     }
@@ -184,16 +166,18 @@ impl Program {
     }
 
     fn watch(&mut self, source: Source, watcher: Watcher) {
-        let watchers = self.watchers.entry(source).or_default();
-        if let Source::Path(path) = source
-            && watchers.is_empty()
-            && self.paths[path].in_scene
-        {
-            self.watched_scene_paths.push(path);
-        }
-        if watchers.last() != Some(&watcher) {
-            watchers.push(watcher);
-        }
+        self.watchers_of(source).add(watcher);
+    }
+
+    fn watchers_of(&mut self, source: Source) -> &mut Watchers {
+        self.watchers.entry(source).or_insert_with(|| {
+            if let Source::Path(path) = source
+                && self.paths[path].in_scene
+            {
+                self.watched_scene_paths.push(path);
+            }
+            Watchers::default()
+        })
     }
 }
 

@@ -22,6 +22,7 @@ use std::sync::Arc;
 
 use imbl::{OrdMap, OrdSet};
 use rustc_hash::{FxBuildHasher, FxHashSet};
+use smallvec::SmallVec;
 
 pub use eval::{Scope, Truth};
 pub use facts::{Facts, spell};
@@ -31,7 +32,9 @@ pub use render::Filled;
 pub use standing::{Seam, SeatFilter, Standing};
 
 use self::meter::Meter;
-use super::program::{Objective, PathId, Program, QuestId, Source, UnitId, Watcher, fit};
+use super::program::{
+    Objective, PathId, Program, QuestId, RelationId, Source, UnitId, Watcher, fit,
+};
 use super::{ClockAt, QuestStatus, Stage, Trace, Value};
 
 /// The world of one playthrough.
@@ -145,11 +148,16 @@ impl World {
             return;
         }
         *digest ^= value_hash(path, old) ^ value_hash(path, value.as_ref());
+        let watchers = program.watchers.get(&Source::Path(path));
+        let concerned =
+            watchers.map(|watchers| watchers.concerned(old.zip(value.as_ref()).map(Into::into)));
         match value {
             Some(value) => values.insert(path, value),
             None => values.remove(&path),
         };
-        self.changed(program, Source::Path(path));
+        if let Some(concerned) = concerned {
+            self.tell(program, concerned);
+        }
         if program
             .clock
             .as_ref()
@@ -249,32 +257,35 @@ impl World {
     }
 
     fn changed(&mut self, program: &Program, source: Source) {
-        if !program.watchers.contains_key(&source) {
-            return;
+        if let Some(watchers) = program.watchers.get(&source) {
+            self.tell(program, watchers.concerned(None));
         }
+    }
+
+    /// Tells some watchers of a change, and then those of the derived facts that it puts in doubt.
+    fn tell(&mut self, program: &Program, first: impl Iterator<Item = Watcher>) {
         let mut forgotten = FxHashSet::default();
-        let mut sources: smallvec::SmallVec<[Source; 4]> = smallvec::smallvec![source];
-        while let Some(source) = sources.pop() {
-            for &watcher in program.watchers.get(&source).into_iter().flatten() {
-                self.meter.charge(meter::ROW);
-                match watcher {
-                    Watcher::Stratum(stratum) if forgotten.insert(stratum) => {
-                        self.facts.forget(stratum);
-                        sources.extend(
-                            program.strata[stratum]
-                                .relations
-                                .iter()
-                                .copied()
-                                .map(Source::Relation),
-                        );
-                    }
-                    Watcher::Stratum(_) => {}
-                    Watcher::Exclusion(pair) => drop(self.stale.exclusions.insert(pair)),
-                    Watcher::Quest(quest) => self.stir(program, quest),
-                    Watcher::Rearm(quest) => drop(self.stale.rearms.insert(quest)),
-                    Watcher::Latch(unit) => drop(self.stale.latches.insert(unit)),
-                    Watcher::Opening(unit) => self.reopen(program, unit),
+        let mut doubted = SmallVec::<[RelationId; 4]>::new();
+        let mut tell_one = |watcher, doubted: &mut SmallVec<_>| {
+            self.meter.charge(meter::ROW);
+            match watcher {
+                Watcher::Stratum(stratum) if forgotten.insert(stratum) => {
+                    self.facts.forget(stratum);
+                    doubted.extend(program.strata[stratum].relations.iter().copied());
                 }
+                Watcher::Stratum(_) => {}
+                Watcher::Exclusion(pair) => drop(self.stale.exclusions.insert(pair)),
+                Watcher::Quest(quest) => self.stir(program, quest),
+                Watcher::Rearm(quest) => drop(self.stale.rearms.insert(quest)),
+                Watcher::Latch(unit) => drop(self.stale.latches.insert(unit)),
+                Watcher::Opening(unit) => self.reopen(program, unit),
+            }
+        };
+        first.for_each(|watcher| tell_one(watcher, &mut doubted));
+        while let Some(relation) = doubted.pop() {
+            let watchers = program.watchers.get(&Source::Relation(relation));
+            for watcher in watchers.into_iter().flat_map(|of| of.concerned(None)) {
+                tell_one(watcher, &mut doubted);
             }
         }
     }
