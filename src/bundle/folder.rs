@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{Artifact, Bundle, GateError, ProjectIndex, Text, gate};
-use crate::intake::{FileError, FileProblem, file_inside, printable_line, read_text};
+use crate::intake::{FileError, FileProblem, file_inside, printable_line, with_text};
 
 /// The file that marks a folder as a bundle.
 pub const INDEX_FILE: &str = "project.index.json";
@@ -102,15 +102,22 @@ fn read_gated<T: DeserializeOwned>(
     path: &Path,
     check: fn(&T) -> Result<(), GateError>,
 ) -> Result<T, BundleError> {
-    let text = read_text(path, MAX_JSON_BYTES)?;
+    with_text(path, MAX_JSON_BYTES, |text| parse_gated(&text, path, check))?
+}
+
+fn parse_gated<T: DeserializeOwned>(
+    text: &str,
+    path: &Path,
+    check: fn(&T) -> Result<(), GateError>,
+) -> Result<T, BundleError> {
     let refused = |problem| BundleError::Gate {
         path: path.to_owned(),
         problem,
     };
-    match serde_json::from_str(&text) {
+    match serde_json::from_str(text) {
         Ok(value) => check(&value).map(|()| value).map_err(refused),
         Err(error) => {
-            if let Ok(envelope) = serde_json::from_str::<Envelope>(&text) {
+            if let Ok(envelope) = serde_json::from_str::<Envelope>(text) {
                 gate::check(&envelope.ir_version, &envelope.required_semantics).map_err(refused)?;
             }
             let problem = format!("{error}; compile the story again");

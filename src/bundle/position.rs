@@ -42,9 +42,9 @@ impl FromStr for Position {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let part = |digits: &str| Some((digits.parse().ok()?, u8::try_from(digits.len()).ok()?));
-        let parts = text
-            .split_once('-')
-            .and_then(|(left, right)| part(left).zip(part(right)));
+        // On so short a text, a loop beats the search that `split_once` sets up.
+        let dash = text.bytes().position(|byte| byte == b'-');
+        let parts = dash.and_then(|at| part(text.get(..at)?).zip(part(text.get(at + 1..)?)));
         let ((section, left), (offset, right)) =
             parts.ok_or("expected a position like `001-0300`")?;
         Ok(Self {

@@ -3,13 +3,14 @@
 //! A large story has a million of them, so reading is one pass with no buffering: the
 //! leading `kind` picks the type, and the shared fields are taken out as they stream by.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use serde::de::value::{MapAccessDeserializer, MapDeserializer};
 use serde::de::{DeserializeSeed, Error, IgnoredAny, IntoDeserializer, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Command, CommandKind, Family, Line, LineDetails, Marks, Position, Text};
+use super::{Command, CommandKind, Family, Line, LineDetails, Marks, Position};
 
 impl Serialize for Command {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -40,6 +41,11 @@ impl<'de> Deserialize<'de> for Command {
     }
 }
 
+/// A key or a kind, borrowed from the JSON where it can be.
+#[derive(Deserialize)]
+#[serde(transparent)]
+struct Word<'a>(#[serde(borrow)] Cow<'a, str>);
+
 struct CommandVisitor;
 
 impl<'de> Visitor<'de> for CommandVisitor {
@@ -50,11 +56,11 @@ impl<'de> Visitor<'de> for CommandVisitor {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Command, A::Error> {
-        let first: Text = map
+        let Word(first) = map
             .next_key()?
             .ok_or_else(|| Error::missing_field("kind"))?;
         if first == "kind" {
-            return read_command(&map.next_value::<Text>()?, map);
+            return read_command(&map.next_value::<Word>()?.0, map);
         }
         // Some other tool has reordered the keys.
         let mut fields = serde_json::Map::from_iter([(first.into(), map.next_value()?)]);
@@ -108,8 +114,8 @@ impl<'de, A: MapAccess<'de>> MapAccess<'de> for OwnFields<A> {
             position,
             marks,
         } = self;
-        while let Some(key) = map.next_key::<Text>()? {
-            match key.as_str() {
+        while let Some(Word(key)) = map.next_key()? {
+            match &*key {
                 "family" => _ = map.next_value::<IgnoredAny>()?,
                 "position" => *position = Some(map.next_value()?),
                 "timing" => marks.get_or_insert_default().timing = map.next_value()?,
@@ -168,11 +174,11 @@ impl<'de> Visitor<'de> for LineVisitor {
         let mut details: Option<Box<LineDetails>> = None;
         while let Some(field) = map.next_key()? {
             match field {
-                LineField::Role => role = map.next_value()?,
-                LineField::Speaker => speaker = map.next_value()?,
-                LineField::Text => text = map.next_value()?,
-                LineField::LineId => line_id = map.next_value()?,
-                LineField::VoiceKey => voice_key = map.next_value()?,
+                LineField::Role => role = Some(map.next_value()?),
+                LineField::Speaker => speaker = Some(map.next_value()?),
+                LineField::Text => text = Some(map.next_value()?),
+                LineField::LineId => line_id = Some(map.next_value()?),
+                LineField::VoiceKey => voice_key = Some(map.next_value()?),
                 LineField::Emotion => details.get_or_insert_default().emotion = map.next_value()?,
                 LineField::Variant => details.get_or_insert_default().variant = map.next_value()?,
                 LineField::Action => details.get_or_insert_default().action = map.next_value()?,

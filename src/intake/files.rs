@@ -1,5 +1,6 @@
 //! Reads regular files up to a size limit, and keeps story paths inside their folder.
 
+use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
@@ -78,6 +79,15 @@ pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
 
 /// Reads a text file of at most `limit` bytes, without its byte order mark.
 pub fn read_text(path: &Path, limit: u64) -> Result<String, FileError> {
+    with_text(path, limit, |text| text.into_owned())
+}
+
+/// Like [`read_text`], but lends the text, which spares a copy of it.
+pub fn with_text<T>(
+    path: &Path,
+    limit: u64,
+    use_text: impl FnOnce(Cow<str>) -> T,
+) -> Result<T, FileError> {
     let bytes = read_bytes(path, limit)?;
     let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
     if malformed {
@@ -88,7 +98,7 @@ pub fn read_text(path: &Path, limit: u64) -> Result<String, FileError> {
         let line = before.matches('\n').count() + 1;
         return Err(FileProblem::NotText { line }.at(path));
     }
-    Ok(text.into_owned())
+    Ok(use_text(text))
 }
 
 /// Joins a path that a story supplied to `folder`, refusing one that leaves it,

@@ -9,7 +9,9 @@ mod suggest;
 mod text;
 mod yaml;
 
-pub use files::{FileError, FileProblem, file_inside, folder_of, open_file, read_bytes, read_text};
+pub use files::{
+    FileError, FileProblem, file_inside, folder_of, open_file, read_bytes, read_text, with_text,
+};
 pub use program::{CommandLine, Program};
 pub use suggest::{closest, did_you_mean};
 pub use text::{printable, printable_line};

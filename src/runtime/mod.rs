@@ -68,7 +68,7 @@ pub use state::{Observation, State};
 
 use self::program::Program;
 use self::world::World;
-use crate::bundle::{Bundle, Command, CommandKind};
+use crate::bundle::{Bundle, Command, CommandKind, PluginCall};
 
 /// A story, linked and ready to play. Any number of states, on any threads, can share it.
 pub struct Runtime {
@@ -97,6 +97,26 @@ impl Runtime {
     /// The command at an address.
     pub fn command(&self, site: Site) -> Option<&Command> {
         self.program.command(site)
+    }
+
+    /// Whether an expression or a marker of the story reads a state path.
+    pub(crate) fn reads_path(&self, path: &str) -> bool {
+        self.program.reads_path(path)
+    }
+
+    /// Whether the story reads any path below `family`.
+    pub(crate) fn reads_under(&self, family: &str) -> bool {
+        self.program.reads_under(family)
+    }
+
+    /// Whether an expression or a rule of the story reads a relation.
+    pub(crate) fn reads_relation(&self, name: &str) -> bool {
+        self.program.reads_relation(name)
+    }
+
+    /// Every call of a plugin's directive, in order.
+    pub(crate) fn plugin_calls(&self) -> impl Iterator<Item = &PluginCall> {
+        self.program.plugin_calls()
     }
 
     /// The line that a record says, if it is one.

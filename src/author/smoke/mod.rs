@@ -4,6 +4,7 @@
 //! a `reader` picks, and notes each new `mark`. The `search` plays rounds of runs, each starting
 //! where an earlier one found something or aiming at a `goal`, until nothing new turns up.
 
+mod conditions;
 mod coverage;
 mod endings;
 mod fault;

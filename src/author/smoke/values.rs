@@ -4,9 +4,9 @@
 use fastrand::Rng;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::conditions::{expressions, outer_conditions};
 use super::story::commands;
 use crate::bundle::{BinaryOp, Bundle, CommandKind, Expr, Text};
-use crate::player::flow::survey::{expressions, outer_conditions};
 use crate::player::form::{Answers, Field, FieldKind};
 use crate::runtime::Scalar;
 

@@ -52,6 +52,8 @@ pub fn run(args: Args) -> Outcome {
         .warnings
         .extend(args.programs.unused(story.runtime.bundle()));
     let authoring = Authoring::new(&args.authoring, &args.story, &story)?;
+    // The options that use the source map have their own copy.
+    story.map = None;
     let saves = Saves::open(&story, args.data_dir.as_deref(), !args.authoring.any())?;
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()

@@ -8,7 +8,7 @@ use super::occasions::{self, Occasion};
 use super::offer::{Effect, Offer, OfferKind, Purpose, TARGET_FIELD};
 use super::roles::Role;
 use super::survey::Survey;
-use crate::bundle::{Bundle, Entry, FieldType, ProjectIndex, Relation, StateEntry, Text};
+use crate::bundle::{Entry, FieldType, ProjectIndex, Relation, StateEntry, Text};
 use crate::player::form::{Field, FieldKind, Form};
 use crate::player::{humanise, in_words};
 use crate::runtime::{Input, Runtime, State, Verdict};
@@ -25,7 +25,7 @@ pub(super) struct Engine {
 }
 
 impl Engine {
-    pub(super) fn of(bundle: &Bundle, survey: &Survey, occasions: &[Occasion]) -> Self {
+    pub(super) fn of(runtime: &Runtime, survey: &Survey, occasions: &[Occasion]) -> Self {
         let entry = |entry: &&Entry| {
             let title = entry
                 .title
@@ -40,7 +40,7 @@ impl Engine {
             )
         };
         Self {
-            inputs: inputs(bundle, survey, occasions),
+            inputs: inputs(runtime, survey, occasions),
             entries: survey.loose_entries.iter().map(entry).collect(),
         }
     }
@@ -79,13 +79,12 @@ impl Engine {
     }
 }
 
-fn inputs(bundle: &Bundle, survey: &Survey, occasions: &[Occasion]) -> Vec<Offer> {
-    let index = &bundle.index;
-    let relations = index
-        .relations
-        .iter()
-        .filter(|relation| !relation.derive && relation.reserved && survey.reads(&relation.name));
-    let mut offers: Vec<_> = supplied_state(bundle, survey).filter_map(write).collect();
+fn inputs(runtime: &Runtime, survey: &Survey, occasions: &[Occasion]) -> Vec<Offer> {
+    let index = &runtime.bundle().index;
+    let relations = index.relations.iter().filter(|relation| {
+        !relation.derive && relation.reserved && runtime.reads_relation(&relation.name)
+    });
+    let mut offers: Vec<_> = supplied_state(runtime).filter_map(write).collect();
     offers.extend(relations.flat_map(|relation| facts(index, relation)));
     offers.extend(events(index, survey));
     offers.extend(
@@ -96,10 +95,8 @@ fn inputs(bundle: &Bundle, survey: &Survey, occasions: &[Occasion]) -> Vec<Offer
     offers
 }
 
-fn supplied_state<'a>(
-    bundle: &'a Bundle,
-    survey: &Survey,
-) -> impl Iterator<Item = &'a StateEntry> + use<'a> {
+fn supplied_state(runtime: &Runtime) -> impl Iterator<Item = &StateEntry> {
+    let bundle = runtime.bundle();
     let is_clock = |path: &Text| {
         bundle
             .index
@@ -114,7 +111,8 @@ fn supplied_state<'a>(
             .any(|tier| entry.path.starts_with(tier))
             && !is_clock(&entry.path)
     });
-    let supplied = writable.filter(|entry| entry.owner.is_some() && survey.reads(&entry.path));
+    let supplied =
+        writable.filter(|entry| entry.owner.is_some() && runtime.reads_path(&entry.path));
     supplied
         .map(|entry| (&entry.path, &**entry))
         .collect::<BTreeMap<_, _>>()

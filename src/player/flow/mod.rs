@@ -14,7 +14,7 @@ mod opening;
 mod prospect;
 mod roles;
 mod scenes;
-pub(crate) mod survey;
+mod survey;
 mod targets;
 mod time;
 mod unasked;
@@ -24,7 +24,7 @@ pub(crate) use roles::is_one_time;
 pub(crate) use unasked::UnaskedSteps;
 
 use super::bindings::Bindings;
-use crate::bundle::{Bundle, Text, Tier};
+use crate::bundle::{Text, Tier};
 use crate::runtime::{Await, Input, Runtime, State};
 use bound::Bound;
 use engine::Engine;
@@ -49,18 +49,18 @@ pub struct Flow {
 }
 
 impl Flow {
-    /// Works out the flow of a story, in one pass over its bundle.
+    /// Works out the flow of a story.
     pub fn new(runtime: &Runtime, bindings: &Bindings) -> Self {
         let bundle = runtime.bundle();
-        let survey = Survey::of(bundle);
+        let survey = Survey::of(runtime);
         let occasions = occasions::of(bundle, &survey);
         let new_game = bindings.flow.new_game.as_ref();
         Self {
             scenes: LooseScenes::of(bundle),
-            time: Time::of(bundle, &survey),
+            time: Time::of(runtime),
             errands: errands::of(&survey),
-            engine: Engine::of(bundle, &survey, &occasions),
-            has_runs: new_game.is_some() || remembers_runs(bundle, &survey),
+            engine: Engine::of(runtime, &survey, &occasions),
+            has_runs: new_game.is_some() || remembers_runs(runtime),
             new_game: new_game.map(|raise| {
                 occasions::raise(&bundle.index, &raise.occasion, raise.target.as_deref())
             }),
@@ -150,7 +150,8 @@ impl Flow {
     }
 }
 
-fn remembers_runs(bundle: &Bundle, survey: &Survey) -> bool {
+fn remembers_runs(runtime: &Runtime) -> bool {
+    let bundle = runtime.bundle();
     let mut paths = bundle.slots().map(|(_, entry)| entry);
     bundle.index.terminal.is_some()
         || bundle
@@ -159,5 +160,5 @@ fn remembers_runs(bundle: &Bundle, survey: &Survey) -> bool {
             .iter()
             .any(|relation| relation.tier == Some(Tier::User))
         || paths.any(|entry| entry.path.starts_with("user."))
-        || survey.reads_under("prev.run.")
+        || runtime.reads_under("prev.run")
 }

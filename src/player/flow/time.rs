@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use super::occasions::{self, Raise};
 use super::offer::{Effect, Offer, OfferKind};
-use super::survey::Survey;
-use crate::bundle::{Bundle, Clock, ProjectIndex};
+use crate::bundle::{Clock, ProjectIndex};
 use crate::player::words::slot_in_words;
 use crate::runtime::{AdvanceBy, ClockAt, Input, Runtime, State, Writes};
 
@@ -23,8 +22,8 @@ pub(super) struct Time {
 }
 
 impl Time {
-    pub(super) fn of(bundle: &Bundle, survey: &Survey) -> Option<Self> {
-        let index = &bundle.index;
+    pub(super) fn of(runtime: &Runtime) -> Option<Self> {
+        let index = &runtime.bundle().index;
         let clock = index.clock.as_ref()?;
         let [slot, day_start, day_end] = clock.raises();
         let opening = [day_start, slot]
@@ -42,7 +41,7 @@ impl Time {
                 .map(|occasion| Raise::new(index, occasion, None, ""))
                 .collect(),
             last: last_position(clock),
-            end_matters: day_end.is_some() || survey.reads("clock.ended"),
+            end_matters: day_end.is_some() || runtime.reads_path("clock.ended"),
             clock: clock.clone(),
         })
     }

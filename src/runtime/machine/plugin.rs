@@ -20,7 +20,7 @@ impl<'a> Machine<'a> {
         let record = self.describe_call(walk, call, code)?;
         let blocks = call
             .results()
-            .any(|(_, effect)| self.program.is_read(&effect.path));
+            .any(|(_, effect)| self.program.reads_path(&effect.path));
         if !blocks
             && self
                 .world

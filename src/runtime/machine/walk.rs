@@ -103,7 +103,7 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn op_at(&self, site: Site) -> &'a Op {
-        &self.program.documents[site.document].ops[site.command]
+        &self.program.code(site.document)[site.command]
     }
 
     pub(super) fn command_at(&self, site: Site) -> &'a CommandKind {
@@ -112,7 +112,7 @@ impl<'a> Machine<'a> {
 
     /// Runs to the end of the body, or to an `::end`, which it then returns.
     fn run_commands(&mut self, walk: &mut Walk) -> Flow<Option<&'a End>> {
-        let ops = &self.program.documents[walk.site.document].ops;
+        let ops = self.program.code(walk.site.document);
         loop {
             let site = walk.site;
             self.count_command(Some(site))?;

@@ -1,17 +1,17 @@
-//! What linking makes of each command, and which bridge results the story reads.
+//! What linking makes of each command.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
-use super::{Node, PathId, Program, QuestId, TARGET, Template, canonical};
-use crate::bundle::{
-    BinaryOp, Bundle, CommandKind, Effect, EffectSource, PluginCall, Position, Text,
-};
+use super::{Node, PathId, QuestId, Template};
+use crate::bundle::{BinaryOp, Position, Text};
 use crate::runtime::{Construct, Value};
 
 /// A linked document.
 #[derive(Default)]
 pub struct Document {
-    pub ops: Vec<Op>,
+    /// Read it through `Program::code`.
+    pub(super) code: OnceLock<Box<[Op]>>,
     /// What its `scene.*` paths start as, sorted by path.
     pub scene_defaults: Vec<(PathId, Value)>,
     pub quests: Range<QuestId>,
@@ -107,45 +107,4 @@ pub struct Arm {
     /// It is `is="unset"` with no guard joined to it.
     pub takes_unset: bool,
     pub target: usize,
-}
-
-impl Program {
-    pub(super) fn find_bridge_reads(&mut self, bundle: &Bundle) {
-        for command in bundle.commands() {
-            let CommandKind::Plugin(call) = &command.kind else {
-                continue;
-            };
-            for (field, effect) in call.results() {
-                if self.is_read(&effect.path) {
-                    self.bridge_reads
-                        .entry(call.tag.clone())
-                        .or_default()
-                        .insert(field.clone());
-                }
-            }
-        }
-    }
-
-    /// Whether the story reads the path that an effect writes.
-    pub fn is_read(&self, path: &str) -> bool {
-        let name = canonical(path);
-        match name.split_once(TARGET) {
-            Some((family, _)) => self
-                .paths_under(family.trim_end_matches('.'))
-                .any(|path| self.read_paths.contains(&path)),
-            None => self
-                .path(&name)
-                .is_some_and(|path| self.read_paths.contains(&path)),
-        }
-    }
-}
-
-impl PluginCall {
-    /// The effects that take a field of the bridge's result, each with its field.
-    pub(crate) fn results(&self) -> impl Iterator<Item = (&Text, &Effect)> {
-        self.effects.iter().filter_map(|effect| match &effect.from {
-            EffectSource::BridgeResult { bridge_result } => Some((bridge_result, effect)),
-            _ => None,
-        })
-    }
 }

@@ -137,18 +137,4 @@ impl Program {
         }
         Ok(())
     }
-
-    pub(super) fn note_reads(&mut self, reads: Reads) {
-        self.read_paths
-            .extend(reads.sources.iter().filter_map(|source| match source {
-                Source::Path(path) => Some(*path),
-                _ => None,
-            }));
-        for family in reads.families {
-            if self.read_families.insert(family.clone()) {
-                let members: Vec<_> = self.paths_under(&family).collect();
-                self.read_paths.extend(members);
-            }
-        }
-    }
 }

@@ -11,6 +11,7 @@ mod expr;
 mod linker;
 mod paths;
 mod quests;
+mod reads;
 mod relations;
 mod rules;
 mod targets;
@@ -85,8 +86,10 @@ pub struct Program {
     pub watchers: FxHashMap<Source, Watchers>,
     /// The `scene.*` paths among the watched.
     pub watched_scene_paths: Vec<PathId>,
-    /// Every path that some expression or marker reads.
-    pub read_paths: FxHashSet<PathId>,
+    /// Where each plugin call stands.
+    call_sites: Vec<Site>,
+    /// Everything that some expression, marker or rule reads.
+    read: FxHashSet<Source>,
     /// The families whose members are all among them.
     read_families: FxHashSet<Box<str>>,
     /// How many of the watchers are there for a member of a family.
@@ -135,17 +138,18 @@ impl Program {
             ));
         }
         let mut program = Self::default();
+        (program.documents).resize_with(bundle.artifacts.len(), Document::default);
         program.declare_paths(&bundle);
         program.declare_relations(&bundle.index)?;
         program.declare_units(&bundle)?;
         program.link_clock(&bundle.index)?;
         program.link_rules(&bundle.index)?;
-        program.link_documents(&bundle)?;
         program.link_beats(&bundle)?;
         program.link_quests(&bundle)?;
-        program.find_bridge_reads(&bundle);
         program.watchers.values_mut().for_each(Watchers::sort);
         program.bundle = bundle;
+        program.check_documents()?;
+        program.find_bridge_reads();
         Ok(program)
     }
 

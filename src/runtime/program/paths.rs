@@ -4,9 +4,10 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use compact_str::format_compact;
+use rayon::prelude::*;
 
 use super::{PathId, Program};
-use crate::bundle::{Bundle, CommandKind, Hub, StateEntry, Text};
+use crate::bundle::{Artifact, Bundle, CommandKind, Hub, StateEntry, Text};
 use crate::runtime::Value;
 
 /// The member that a beat runs for.
@@ -63,8 +64,11 @@ impl Program {
         for (_, entry) in bundle.slots() {
             self.declare_path(entry);
         }
-        for command in bundle.commands() {
-            self.add_written_paths(&command.kind);
+        let undeclared: Vec<_> = (bundle.artifacts.par_iter())
+            .map(|artifact| self.undeclared_writes(artifact))
+            .collect();
+        for name in undeclared.iter().flatten() {
+            self.add_path(name);
         }
         self.add_path(TARGET);
         for field in bundle
@@ -94,37 +98,45 @@ impl Program {
         }
     }
 
-    fn add_written_paths(&mut self, command: &CommandKind) {
-        let mut add = |name: &str| {
-            if !name.contains(TARGET) {
-                self.add_path(&canonical(name));
-            }
-        };
-        match command {
-            CommandKind::Set(set) => add(&set.path),
-            CommandKind::Choice(choice) => add(&choice.selection_key),
-            CommandKind::Hub(hub) => {
-                add(&hub.selection_key);
-                hub.options
-                    .iter()
-                    .for_each(|option| add(&visited_path(hub, &option.id)));
-            }
-            CommandKind::Plugin(call) => call.effects.iter().for_each(|effect| add(&effect.path)),
-            CommandKind::Quest(quest) => {
-                add(&format_compact!("quest.{}.state", quest.id));
-                add(&format_compact!("quest.{}.failedBy", quest.id));
-                for objective in &quest.objectives {
-                    for flag in ["done", "failed"] {
-                        add(&format_compact!(
-                            "quest.{}.objectives.{}.{flag}",
-                            quest.id,
-                            objective.id
-                        ));
-                    }
+    fn undeclared_writes(&self, artifact: &Artifact) -> Vec<Text> {
+        let mut undeclared = Vec::new();
+        for command in &artifact.commands {
+            written_paths(&command.kind, |name| {
+                let name = canonical(name);
+                if self.path(&name).is_none() && !name.contains(TARGET) {
+                    undeclared.push(name.into());
+                }
+            });
+        }
+        undeclared
+    }
+}
+
+fn written_paths(command: &CommandKind, mut add: impl FnMut(&str)) {
+    match command {
+        CommandKind::Set(set) => add(&set.path),
+        CommandKind::Choice(choice) => add(&choice.selection_key),
+        CommandKind::Hub(hub) => {
+            add(&hub.selection_key);
+            hub.options
+                .iter()
+                .for_each(|option| add(&visited_path(hub, &option.id)));
+        }
+        CommandKind::Plugin(call) => call.effects.iter().for_each(|effect| add(&effect.path)),
+        CommandKind::Quest(quest) => {
+            add(&format_compact!("quest.{}.state", quest.id));
+            add(&format_compact!("quest.{}.failedBy", quest.id));
+            for objective in &quest.objectives {
+                for flag in ["done", "failed"] {
+                    add(&format_compact!(
+                        "quest.{}.objectives.{}.{flag}",
+                        quest.id,
+                        objective.id
+                    ));
                 }
             }
-            _ => {}
         }
+        _ => {}
     }
 }
 

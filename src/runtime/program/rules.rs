@@ -92,6 +92,8 @@ impl Program {
                     rule.guards.push(self.guard(cel, stratum)?);
                 }
             }
+            let atoms = rule.premises.iter().filter_map(Premise::atom);
+            (self.read).extend(atoms.map(|atom| Source::Relation(atom.relation)));
             self.add_rule(stratum, rule)
                 .map_err(|problem| malformed(declared, problem))?;
         }

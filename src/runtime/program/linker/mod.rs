@@ -4,81 +4,83 @@ mod menu;
 mod text;
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use itertools::Itertools;
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
-use super::code::{Arm, Document, MatchCode, Op, PluginCode, SetCode};
+use super::code::{Arm, MatchCode, Op, PluginCode, SetCode};
 use super::compiler::Reads;
 use super::paths::default_of;
 use super::{Compiler, LoadError, PathId, Program, canonical, json_size, targets};
 use crate::bundle::{
-    Artifact, BinaryOp, Bundle, Command, CommandKind, Expr, Family, Line, Match, Part, PluginCall,
-    Set, SetOp, StateEntry,
+    Artifact, BinaryOp, Command, CommandKind, Expr, Family, Line, Match, Part, PluginCall, Set,
+    SetOp, StateEntry,
 };
+use crate::runtime::{Site, Value};
+
+/// The code of a longer document is kept from loading, since linking it again would hold up a frame.
+const MOST_COMMANDS_LINKED_ON_ENTRY: usize = 4096;
+
+/// What loading learns from one document's commands.
+struct Checked {
+    code: Option<Box<[Op]>>,
+    reads: Reads,
+    scene_defaults: Vec<(PathId, Value)>,
+    call_sites: Vec<Site>,
+}
 
 impl Program {
-    pub(super) fn link_documents(&mut self, bundle: &Bundle) -> Result<(), LoadError> {
-        let rows = bundle
-            .index
-            .documents
-            .par_iter()
-            .zip(&bundle.artifacts)
-            .enumerate();
-        let linked: Vec<_> = rows
-            .map(|(document, (row, artifact))| self.link_document(document, &row.path, artifact))
-            .collect();
-        for linked in linked {
-            let (document, reads) = linked?;
-            self.note_reads(reads);
-            self.size += document.ops.len();
-            self.documents.push(document);
+    /// A document's code. A sitting enters few of a large story's documents, so it is linked on entry.
+    pub fn code(&self, document: usize) -> &[Op] {
+        self.documents[document].code.get_or_init(|| {
+            let code = Linker::new(self, document).link();
+            code.expect("loading linked the same commands against the same names")
+        })
+    }
+
+    /// Links every document to find its faults and what it reads. No name may be added after this.
+    pub(super) fn check_documents(&mut self) -> Result<(), LoadError> {
+        let documents = (0..self.documents.len()).into_par_iter();
+        let checked: Vec<_> = documents.map(|document| self.check(document)).collect();
+        for (index, checked) in checked.into_iter().enumerate() {
+            let checked = checked?;
+            self.note_reads(checked.reads);
+            self.call_sites.extend(checked.call_sites);
+            self.size += self.bundle.artifacts[index].commands.len();
+            let document = &mut self.documents[index];
+            document.scene_defaults = checked.scene_defaults;
+            document.code = checked.code.map(OnceLock::from).unwrap_or_default();
         }
         Ok(())
     }
 
-    /// A document's code, and what its expressions read.
-    fn link_document(
-        &self,
-        document: usize,
-        path: &str,
-        artifact: &Artifact,
-    ) -> Result<(Document, Reads), LoadError> {
-        if let Some(position) = targets::first_out_of_order(&artifact.commands) {
+    fn check(&self, document: usize) -> Result<Checked, LoadError> {
+        let mut linker = Linker::new(self, document);
+        if let Some(position) = targets::first_out_of_order(&linker.artifact.commands) {
+            let path = self.document_path(document);
             return Err(LoadError::at(path, position, "it is out of order"));
         }
-        let mut linker = Linker::new(self, artifact);
-        let mut ops = Vec::with_capacity(artifact.commands.len());
-        for (index, command) in artifact.commands.iter().enumerate() {
-            let part = Part::Command {
-                document,
-                command: index,
-            };
-            let malformed = |problem: String| {
-                LoadError::at(path, command.position, &problem).of(part, &problem)
-            };
-            ops.push(linker.op(index, command).map_err(malformed)?);
-        }
-        let defaults = linker
-            .own_paths
-            .iter()
-            .filter(|(path, _)| self.paths[*path].in_scene);
-        let scene_defaults = defaults
-            .filter_map(|(path, entry)| Some((*path, default_of(entry)?)))
-            .collect();
-        Ok((
-            Document {
-                ops,
-                scene_defaults,
-                quests: 0..0,
-            },
-            linker.compiler.reads,
-        ))
+        let code = linker.link()?;
+        let in_scene = (linker.own_paths.iter()).filter(|(path, _)| self.paths[*path].in_scene);
+        let calls = code.iter().positions(|op| matches!(op, Op::Plugin(_)));
+        let mut reads = linker.compiler.reads;
+        reads.sources = Vec::from_iter(FxHashSet::from_iter(reads.sources));
+        Ok(Checked {
+            reads,
+            scene_defaults: in_scene
+                .filter_map(|(path, entry)| Some((*path, default_of(entry)?)))
+                .collect(),
+            call_sites: calls.map(|command| Site { document, command }).collect(),
+            code: (code.len() > MOST_COMMANDS_LINKED_ON_ENTRY).then_some(code),
+        })
     }
 }
 
 struct Linker<'a> {
     program: &'a Program,
+    document: usize,
     artifact: &'a Artifact,
     compiler: Compiler<'a>,
     /// The paths that each document declares its own way, sorted.
@@ -87,7 +89,8 @@ struct Linker<'a> {
 }
 
 impl<'a> Linker<'a> {
-    fn new(program: &'a Program, artifact: &'a Artifact) -> Self {
+    fn new(program: &'a Program, document: usize) -> Self {
+        let artifact = &program.bundle.artifacts[document];
         let own = artifact
             .state
             .under("occasion.")
@@ -98,11 +101,28 @@ impl<'a> Linker<'a> {
         own_paths.sort_unstable_by_key(|(path, _)| *path);
         Self {
             program,
+            document,
             artifact,
             compiler: Compiler::new(program, &[]),
             own_paths,
             loops: Vec::new(),
         }
+    }
+
+    fn link(&mut self) -> Result<Box<[Op]>, LoadError> {
+        let (document, commands) = (self.document, &self.artifact.commands);
+        let mut code = Vec::with_capacity(commands.len());
+        for (at, command) in commands.iter().enumerate() {
+            code.push(self.op(at, command).map_err(|problem| {
+                let part = Part::Command {
+                    document,
+                    command: at,
+                };
+                let path = self.program.document_path(document);
+                LoadError::at(path, command.position, &problem).of(part, &problem)
+            })?);
+        }
+        Ok(code.into())
     }
 
     fn op(&mut self, at: usize, command: &Command) -> Result<Op, String> {
