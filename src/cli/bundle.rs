@@ -22,7 +22,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Outcome {
     // Linking first means that what is written can be played.
-    let (runtime, _) = args.story.locate()?.link()?;
+    let (runtime, _) = super::until_exit(args.story.locate()?.link()?);
     let bundle = runtime.bundle();
     bundle.write(&args.out)?;
     let count = bundle.artifacts.len();

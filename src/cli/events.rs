@@ -48,7 +48,7 @@ struct Reply<'a, T> {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let (runtime, _) = args.story.locate()?.link()?;
+    let (runtime, _) = super::until_exit(args.story.locate()?.link()?);
     let mut stream = Stream {
         runtime,
         state: None,
@@ -105,7 +105,7 @@ fn read_request(line: &[u8]) -> Result<Option<Request>, String> {
 
 /// A playthrough and where its replies go.
 struct Stream<W> {
-    runtime: Runtime,
+    runtime: &'static Runtime,
     /// None until a seed has been accepted.
     state: Option<State>,
     out: W,

@@ -84,6 +84,11 @@ pub fn main() -> ExitCode {
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }
 
+/// Leaves the freeing of a story to the exit, which does at once what would take a fifth of its loading time.
+fn until_exit<T>(story: T) -> &'static mut T {
+    Box::leak(Box::new(story))
+}
+
 /// Explains a command line that has several words and no command.
 fn surplus_words() -> Failure {
     let first = std::env::args_os().nth(1).unwrap_or_default();

@@ -55,7 +55,7 @@ fn percent(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let story = args.story.load()?;
+    let story = super::until_exit(args.story.load()?);
     let subject = Subject {
         runtime: &story.runtime,
         bindings: &story.bindings,

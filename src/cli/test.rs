@@ -44,7 +44,7 @@ pub fn run(mut args: Args) -> Outcome {
         &args.scripts
     };
     let cases = find_cases(places)?;
-    let story = location.load()?;
+    let story = super::until_exit(location.load()?);
     let results = run_cases(cases, &story.subject());
     if let Some(file) = &args.junit {
         let written = fs::write(file, junit_xml(&location.name(), &results));

@@ -105,7 +105,7 @@ pub fn with_text<T>(
 /// by `..` or by a link. The file need not exist.
 pub fn file_inside(folder: &Path, relative: &str) -> Result<PathBuf, FileError> {
     let path = folder.join(relative);
-    let mut depth = 0usize;
+    let (mut depth, mut reached, mut has_link) = (0usize, folder.to_owned(), false);
     for component in Path::new(relative).components() {
         depth = match component {
             Component::Normal(_) => depth + 1,
@@ -113,8 +113,11 @@ pub fn file_inside(folder: &Path, relative: &str) -> Result<PathBuf, FileError> 
             Component::ParentDir if depth > 0 => depth - 1,
             _ => return Err(FileProblem::Outside.at(&path)),
         };
+        reached.push(component);
+        has_link |= reached.is_symlink();
     }
-    if let Ok(real_folder) = folder.canonicalize()
+    if has_link
+        && let Ok(real_folder) = folder.canonicalize()
         && let Some(real) = path.ancestors().find_map(|part| part.canonicalize().ok())
         && !real.starts_with(&real_folder)
     {
@@ -175,6 +178,8 @@ mod tests {
     fn a_link_cannot_lead_out_of_its_folder() {
         let (folder, other) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
         std::os::unix::fs::symlink(other.path(), folder.path().join("link")).unwrap();
-        assert!(file_inside(folder.path(), "link/new.json").is_err());
+        for path in ["link/new.json", "link/", "link/.", "link/../beside.json"] {
+            assert!(file_inside(folder.path(), path).is_err(), "{path}");
+        }
     }
 }

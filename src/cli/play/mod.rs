@@ -47,18 +47,18 @@ pub struct Args {
 
 pub fn run(args: Args) -> Outcome {
     let config = Config::load(args.config.as_deref())?;
-    let mut story = args.story.load()?;
+    let story = super::until_exit(args.story.load()?);
     story
         .warnings
         .extend(args.programs.unused(story.runtime.bundle()));
-    let authoring = Authoring::new(&args.authoring, &args.story, &story)?;
+    let authoring = Authoring::new(&args.authoring, &args.story, story)?;
     // The options that use the source map have their own copy.
     story.map = None;
-    let saves = Saves::open(&story, args.data_dir.as_deref(), !args.authoring.any())?;
+    let saves = Saves::open(story, args.data_dir.as_deref(), !args.authoring.any())?;
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
         .build()?;
-    let outcome = runtime.block_on(play(&args, &config, &story, &saves, &authoring));
+    let outcome = runtime.block_on(play(&args, &config, story, &saves, &authoring));
     // Everything is saved by now; nothing else is worth waiting for.
     runtime.shutdown_background();
     outcome
