@@ -104,11 +104,6 @@ impl Runtime {
         self.program.reads_path(path)
     }
 
-    /// Whether the story reads any path below `family`.
-    pub(crate) fn reads_under(&self, family: &str) -> bool {
-        self.program.reads_under(family)
-    }
-
     /// Whether an expression or a rule of the story reads a relation.
     pub(crate) fn reads_relation(&self, name: &str) -> bool {
         self.program.reads_relation(name)

@@ -152,13 +152,15 @@ impl Flow {
 
 fn remembers_runs(runtime: &Runtime) -> bool {
     let bundle = runtime.bundle();
-    let mut paths = bundle.slots().map(|(_, entry)| entry);
+    let mut paths = bundle.slots().map(|(_, entry)| &entry.path);
+    let is_recalled = |path| runtime.reads_path(&format!("prev.{path}"));
     bundle.index.terminal.is_some()
         || bundle
             .index
             .relations
             .iter()
             .any(|relation| relation.tier == Some(Tier::User))
-        || paths.any(|entry| entry.path.starts_with("user."))
-        || runtime.reads_under("prev.run")
+        || paths.any(|path| {
+            path.starts_with("user.") || (path.starts_with("run.") && is_recalled(path))
+        })
 }

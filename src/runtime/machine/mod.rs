@@ -145,16 +145,22 @@ impl<'a> Machine<'a> {
         self.world.scope(self.program, member)
     }
 
-    #[inline]
+    /// Inlined so that the event is built where it is kept. Copying it there took a tenth of a run.
+    #[inline(always)]
     fn record(&mut self, site: Site, kind: RecordKind) {
         self.world.meter.charge(copied_bytes(&kind));
-        let record = Record { site, kind };
+        let event = std::iter::once_with(|| Event::Record(Record { site, kind }));
+        self.output.events.extend(event);
         if let Some(document) = self.plan.advancing {
-            self.plan
-                .journal
-                .push_back((self.plan.advances, document, record.clone()));
+            self.journal_last_record(document);
         }
-        self.output.events.push(Event::Record(record));
+    }
+
+    #[cold]
+    fn journal_last_record(&mut self, document: usize) {
+        if let Some(Event::Record(record)) = self.output.events.last() {
+            (self.plan.journal).push_back((self.plan.advances, document, record.clone()));
+        }
     }
 
     fn summarise_quests(&mut self) {
@@ -220,7 +226,7 @@ impl<'a> Machine<'a> {
 }
 
 /// The length of the names that a record copies. Rendered text is charged for as it is made.
-#[inline]
+#[inline(always)]
 fn copied_bytes(kind: &RecordKind) -> usize {
     match kind {
         RecordKind::Set { path: name, .. }

@@ -26,7 +26,7 @@ impl Program {
         }
     }
 
-    pub fn reads_under(&self, family: &str) -> bool {
+    fn reads_under(&self, family: &str) -> bool {
         self.paths_under(family)
             .any(|path| self.read.contains(&Source::Path(path)))
     }

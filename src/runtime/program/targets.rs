@@ -22,11 +22,20 @@ pub fn first_out_of_order(commands: &[Command]) -> Option<Position> {
         .map(|[_, b]| b.position)
 }
 
+/// Most targets lie just ahead of `near`, so the search widens from there.
+fn first_not_before(commands: &[Command], near: usize, target: Position) -> usize {
+    let is_before = |command: &Command| order(command.position) < order(target);
+    let (mut start, mut end) = (0, near);
+    while commands.get(end).is_some_and(is_before) {
+        (start, end) = (end + 1, 2 * end - near + 1);
+    }
+    start + commands[start..end.min(commands.len())].partition_point(is_before)
+}
+
 /// The index of the command at `target`, or of the next one when `target` is just past a section.
-fn resolve(artifact: &Artifact, target: Position) -> Result<usize, String> {
+fn resolve(artifact: &Artifact, from: usize, target: Position) -> Result<usize, String> {
     let commands = &artifact.commands;
-    let (Ok(index) | Err(index)) =
-        commands.binary_search_by_key(&order(target), |command| order(command.position));
+    let index = first_not_before(commands, from, target);
     let position = |index: usize| commands.get(index).map(|command| command.position);
     let exact = position(index).is_some_and(|found| order(found) == order(target));
     let just_past = (index.checked_sub(1).and_then(position))
@@ -47,7 +56,7 @@ fn resolve(artifact: &Artifact, target: Position) -> Result<usize, String> {
 
 /// Resolves a target of the command at `from`, which must lie ahead of it.
 pub fn ahead(artifact: &Artifact, from: usize, target: Position) -> Result<usize, String> {
-    let index = resolve(artifact, target)?;
+    let index = resolve(artifact, from, target)?;
     if index <= from {
         return Err(format!(
             "it goes back to {target}, a cycle that never ends (only a jump with `max` may go back)"
@@ -71,7 +80,7 @@ pub fn jump(
             "its `max` must be from 1 to {MAX_TURNS}, and without `leaves`"
         ));
     }
-    let target = resolve(artifact, jump.target)?;
+    let target = resolve(artifact, from, jump.target)?;
     if target <= from {
         while loops.pop_if(|inner| inner.start >= target).is_some() {}
         if loops
@@ -95,7 +104,7 @@ pub fn body_bounds(artifact: &Artifact) -> Vec<usize> {
                     .objectives
                     .iter()
                     .filter_map(|objective| objective.body);
-                bounds.extend(bodies.filter_map(|body| resolve(artifact, body).ok()));
+                bounds.extend(bodies.filter_map(|body| resolve(artifact, index, body).ok()));
             }
             CommandKind::On(_) | CommandKind::Entry(_) | CommandKind::Beat(_) => {}
             _ => continue,

@@ -45,7 +45,7 @@ impl Linker<'_> {
         hub: &Hub,
     ) -> Result<MenuCode, String> {
         let converge = targets::ahead(self.artifact, at, hub.converge)?;
-        let mut options = all(hub.options.iter().map(|option| {
+        let mut options = all::<_, String>(hub.options.iter().map(|option| {
             let visited = Some(self.written(&visited_path(hub, &option.id))?);
             Ok(OptionCode {
                 visited,

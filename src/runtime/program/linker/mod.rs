@@ -62,9 +62,15 @@ impl Program {
             let path = self.document_path(document);
             return Err(LoadError::at(path, position, "it is out of order"));
         }
-        let code = linker.link()?;
+        let code = if linker.artifact.commands.len() > MOST_COMMANDS_LINKED_ON_ENTRY {
+            Some(linker.link()?)
+        } else {
+            linker.check()?;
+            None
+        };
         let in_scene = (linker.own_paths.iter()).filter(|(path, _)| self.paths[*path].in_scene);
-        let calls = code.iter().positions(|op| matches!(op, Op::Plugin(_)));
+        let calls = (linker.artifact.commands.iter())
+            .positions(|command| matches!(command.kind, CommandKind::Plugin(_)));
         let mut reads = linker.compiler.reads;
         reads.sources = Vec::from_iter(FxHashSet::from_iter(reads.sources));
         Ok(Checked {
@@ -73,7 +79,7 @@ impl Program {
                 .filter_map(|(path, entry)| Some((*path, default_of(entry)?)))
                 .collect(),
             call_sites: calls.map(|command| Site { document, command }).collect(),
-            code: (code.len() > MOST_COMMANDS_LINKED_ON_ENTRY).then_some(code),
+            code,
         })
     }
 }
@@ -110,19 +116,29 @@ impl<'a> Linker<'a> {
     }
 
     fn link(&mut self) -> Result<Box<[Op]>, LoadError> {
-        let (document, commands) = (self.document, &self.artifact.commands);
-        let mut code = Vec::with_capacity(commands.len());
-        for (at, command) in commands.iter().enumerate() {
-            code.push(self.op(at, command).map_err(|problem| {
-                let part = Part::Command {
-                    document,
-                    command: at,
-                };
-                let path = self.program.document_path(document);
-                LoadError::at(path, command.position, &problem).of(part, &problem)
-            })?);
+        let commands = self.artifact.commands.iter().enumerate();
+        all(commands.map(|(at, command)| self.placed_op(at, command))).map(Box::from)
+    }
+
+    /// Links without keeping anything. A line with no details reads nothing and has no faults.
+    fn check(&mut self) -> Result<(), LoadError> {
+        for (at, command) in self.artifact.commands.iter().enumerate() {
+            if !matches!(&command.kind, CommandKind::Line(line) if line.details.is_none()) {
+                self.placed_op(at, command)?;
+            }
         }
-        Ok(code.into())
+        Ok(())
+    }
+
+    fn placed_op(&mut self, at: usize, command: &Command) -> Result<Op, LoadError> {
+        self.op(at, command).map_err(|problem| {
+            let part = Part::Command {
+                document: self.document,
+                command: at,
+            };
+            let path = self.program.document_path(self.document);
+            LoadError::at(path, command.position, &problem).of(part, &problem)
+        })
     }
 
     fn op(&mut self, at: usize, command: &Command) -> Result<Op, String> {
@@ -204,7 +220,7 @@ impl<'a> Linker<'a> {
             })
         });
         Ok(Box::new(MatchCode {
-            arms: all(arms)?,
+            arms: all::<_, String>(arms)?,
             subject: subject
                 .map(|expr| self.compiler.compile(expr))
                 .transpose()?,
@@ -221,7 +237,7 @@ fn is_plain(line: &Line) -> bool {
 }
 
 /// Collects without the spare room that a `Result` would leave, since a story has very many small lists.
-fn all<T>(items: impl ExactSizeIterator<Item = Result<T, String>>) -> Result<Vec<T>, String> {
+fn all<T, E>(items: impl ExactSizeIterator<Item = Result<T, E>>) -> Result<Vec<T>, E> {
     let mut all = Vec::with_capacity(items.len());
     for item in items {
         all.push(item?);
