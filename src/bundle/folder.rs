@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::repeats::Repeats;
 use super::{Artifact, Bundle, GateError, ProjectIndex, Text, gate};
 use crate::intake::{FileError, FileProblem, file_inside, printable_line, with_text};
 
@@ -37,7 +37,8 @@ impl Bundle {
     /// Reads a folder in the form that `lute compile --project` writes.
     pub fn read(folder: &Path) -> Result<Self, BundleError> {
         let path = folder.join(INDEX_FILE);
-        let index = read_gated(&path, |index: &ProjectIndex| {
+        let parse = |json: &str| serde_json::from_str(json);
+        let index = read_gated(&path, parse, |index: &ProjectIndex| {
             gate::check(&index.ir_version, &index.required_semantics)
         })?;
         let mut listed = FxHashSet::default();
@@ -65,8 +66,15 @@ impl Bundle {
             );
             return Err(BundleError::Malformed { path, problem });
         }
-        let artifacts: Vec<_> = files.par_iter().map(|file| Artifact::read(file)).collect();
-        let artifacts = artifacts.into_iter().collect::<Result<_, _>>()?;
+        let read = files
+            .par_iter()
+            .map_init(Repeats::default, |repeats, file| {
+                Artifact::read_after(repeats, file)
+            });
+        let artifacts = read
+            .collect::<Vec<_>>()
+            .into_iter()
+            .collect::<Result<_, _>>()?;
         Ok(Self { index, artifacts })
     }
 
@@ -81,7 +89,12 @@ impl Bundle {
 impl Artifact {
     /// Reads one compiled document.
     pub fn read(path: &Path) -> Result<Self, BundleError> {
-        let mut artifact = read_gated(path, |artifact: &Self| {
+        Self::read_after(&mut Repeats::default(), path)
+    }
+
+    fn read_after(earlier: &mut Repeats, path: &Path) -> Result<Self, BundleError> {
+        let parse = |json: &str| earlier.parse(json);
+        let mut artifact = read_gated(path, parse, |artifact| {
             gate::check(&artifact.ir_version, &artifact.required_semantics)
         })?;
         artifact.commands.shrink_to_fit();
@@ -98,26 +111,19 @@ struct Envelope {
     required_semantics: Vec<Text>,
 }
 
-fn read_gated<T: DeserializeOwned>(
+fn read_gated<T>(
     path: &Path,
-    check: fn(&T) -> Result<(), GateError>,
-) -> Result<T, BundleError> {
-    with_text(path, MAX_JSON_BYTES, |text| parse_gated(&text, path, check))?
-}
-
-fn parse_gated<T: DeserializeOwned>(
-    text: &str,
-    path: &Path,
+    parse: impl FnOnce(&str) -> serde_json::Result<T>,
     check: fn(&T) -> Result<(), GateError>,
 ) -> Result<T, BundleError> {
     let refused = |problem| BundleError::Gate {
         path: path.to_owned(),
         problem,
     };
-    match serde_json::from_str(text) {
+    with_text(path, MAX_JSON_BYTES, |text| match parse(&text) {
         Ok(value) => check(&value).map(|()| value).map_err(refused),
         Err(error) => {
-            if let Ok(envelope) = serde_json::from_str::<Envelope>(text) {
+            if let Ok(envelope) = serde_json::from_str::<Envelope>(&text) {
                 gate::check(&envelope.ir_version, &envelope.required_semantics).map_err(refused)?;
             }
             let problem = format!("{error}; compile the story again");
@@ -126,7 +132,7 @@ fn parse_gated<T: DeserializeOwned>(
                 problem,
             })
         }
-    }
+    })?
 }
 
 fn write_json(folder: &Path, name: &str, value: &impl Serialize) -> Result<(), FileError> {

@@ -15,6 +15,8 @@ mod index;
 mod line;
 mod plugin;
 mod position;
+mod repeats;
+mod sieve;
 mod staging;
 mod state_table;
 mod union;

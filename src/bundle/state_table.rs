@@ -41,6 +41,16 @@ impl StateTable {
         merged.map(EitherOrBoth::into_left)
     }
 
+    /// Drops each slot that `other` holds too, in favour of that one.
+    pub(super) fn share_slots_of(&mut self, other: &Self) {
+        let pairs = (self.own.iter_mut()).merge_join_by(&other.own, |a, b| a.path.cmp(&b.path));
+        for (slot, held) in pairs.filter_map(EitherOrBoth::both) {
+            if slot == held {
+                *slot = held.clone();
+            }
+        }
+    }
+
     fn overrides(&self) -> bool {
         self.own.iter().any(|own| {
             self.imported

@@ -3,13 +3,13 @@
 //! A large story has a million of them, so reading is one pass with no buffering: the
 //! leading `kind` picks the type, and the shared fields are taken out as they stream by.
 
-use std::borrow::Cow;
 use std::fmt;
 
-use serde::de::value::{MapAccessDeserializer, MapDeserializer};
-use serde::de::{DeserializeSeed, Error, IgnoredAny, IntoDeserializer, MapAccess, Visitor};
+use serde::de::value::MapDeserializer;
+use serde::de::{Error, IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::sieve::{Sieve, Word};
 use super::{Command, CommandKind, Family, Line, LineDetails, Marks, Position};
 
 impl Serialize for Command {
@@ -40,11 +40,6 @@ impl<'de> Deserialize<'de> for Command {
         deserializer.deserialize_map(CommandVisitor)
     }
 }
-
-/// A key or a kind, borrowed from the JSON where it can be.
-#[derive(Deserialize)]
-#[serde(transparent)]
-struct Word<'a>(#[serde(borrow)] Cow<'a, str>);
 
 struct CommandVisitor;
 
@@ -79,57 +74,36 @@ impl<'de> Visitor<'de> for CommandVisitor {
 }
 
 fn read_command<'de, A: MapAccess<'de>>(kind: &str, map: A) -> Result<Command, A::Error> {
-    let mut fields = OwnFields {
-        map,
-        position: None,
-        marks: None,
-    };
-    let kind = CommandKind::read(kind, MapAccessDeserializer::new(&mut fields))?;
-    let position = fields
-        .position
-        .ok_or_else(|| Error::missing_field("position"))?;
+    let mut shared = SharedFields::default();
+    let kind = CommandKind::read(kind, shared.sift(map))?;
     Ok(Command {
-        position,
+        position: required(shared.position, "position")?,
         kind,
-        marks: fields.marks,
+        marks: shared.marks,
     })
 }
 
-/// A command's map without the fields that every kind shares, which it keeps.
-struct OwnFields<A> {
-    map: A,
+/// The fields that every kind of command has.
+#[derive(Default)]
+struct SharedFields {
     position: Option<Position>,
     marks: Option<Box<Marks>>,
 }
 
-impl<'de, A: MapAccess<'de>> MapAccess<'de> for OwnFields<A> {
-    type Error = A::Error;
-
-    fn next_key_seed<K: DeserializeSeed<'de>>(
-        &mut self,
-        seed: K,
-    ) -> Result<Option<K::Value>, A::Error> {
-        let Self {
-            map,
-            position,
-            marks,
-        } = self;
-        while let Some(Word(key)) = map.next_key()? {
-            match &*key {
-                "family" => _ = map.next_value::<IgnoredAny>()?,
-                "position" => *position = Some(map.next_value()?),
-                "timing" => marks.get_or_insert_default().timing = map.next_value()?,
-                "provenance" => marks.get_or_insert_default().provenance = map.next_value()?,
-                "source" => marks.get_or_insert_default().source = map.next_value()?,
-                "stamps" => marks.get_or_insert_default().stamps = map.next_value()?,
-                own => return seed.deserialize(own.into_deserializer()).map(Some),
-            }
+impl Sieve for SharedFields {
+    #[inline]
+    fn keep<'de, A: MapAccess<'de>>(&mut self, key: &str, map: &mut A) -> Result<bool, A::Error> {
+        let Self { position, marks } = self;
+        match key {
+            "family" => _ = map.next_value::<IgnoredAny>()?,
+            "position" => *position = Some(map.next_value()?),
+            "timing" => marks.get_or_insert_default().timing = map.next_value()?,
+            "provenance" => marks.get_or_insert_default().provenance = map.next_value()?,
+            "source" => marks.get_or_insert_default().source = map.next_value()?,
+            "stamps" => marks.get_or_insert_default().stamps = map.next_value()?,
+            _ => return Ok(false),
         }
-        Ok(None)
-    }
-
-    fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value, A::Error> {
-        self.map.next_value_seed(seed)
+        Ok(true)
     }
 }
 

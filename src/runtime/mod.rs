@@ -61,6 +61,8 @@ mod world;
 
 use std::sync::OnceLock;
 
+use rayon::prelude::*;
+
 pub use contract::*;
 pub use program::LoadError;
 pub use stage::*;
@@ -97,6 +99,12 @@ impl Runtime {
     /// The command at an address.
     pub fn command(&self, site: Site) -> Option<&Command> {
         self.program.command(site)
+    }
+
+    /// Links the documents that are not yet entered, for threads that would otherwise wait on each other to.
+    pub(crate) fn link_every_document(&self) {
+        let documents = (0..self.program.documents.len()).into_par_iter();
+        documents.for_each(|document| _ = self.program.code(document));
     }
 
     /// Whether an expression or a marker of the story reads a state path.

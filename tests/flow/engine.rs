@@ -45,3 +45,26 @@ fn state_that_the_story_merely_never_writes_is_not_the_engines() {
         .line("vault", "on: unlock; when: run.key");
     assert!(read(&tale.line("arrive", "on: start"), "").has_ended());
 }
+
+#[test]
+fn only_the_members_of_a_family_that_are_read_can_be_set() {
+    let schema = "entities: { crew: { members: [ana, ben] } }
+state: { run.rank: { type: int, default: 0, per: crew, owner: engine } }";
+    let tale = Tale::new(schema).line("medal", "on: parade; when: \"run.rank['ben'] > 2\"");
+    assert_eq!(read(&tale, "2").menu(), ["Set: rank ben", "Go back"]);
+}
+
+#[test]
+fn a_reserved_fact_that_only_a_rule_reads_can_be_added() {
+    let schema = "entities: { item: { members: [lamp] } }
+relations:
+  carried: { args: [item], reserved: true }
+  sold: { args: [item], reserved: true }
+  lit: { args: [item], derive: true }
+rules: [\"lit(A) :- carried(A)\"]";
+    let tale = Tale::new(schema).line("cave", "on: descend; when: \"holds('lit', ['lamp'])\"");
+    assert_eq!(
+        read(&tale, "2").menu(),
+        ["Add a fact: carried", "Remove a fact: carried", "Go back"]
+    );
+}

@@ -1,6 +1,7 @@
 //! Writing a bundle, and reading one back.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use lute_tui::bundle::{Bundle, INDEX_FILE};
 use lute_tui::source::{self, Options};
@@ -165,4 +166,60 @@ fn a_damaged_bundle_names_its_file_and_its_fault() {
         let error = refusal(file, old, new);
         assert!(error.contains(fault), "{error}");
     }
+}
+
+/// Forty scenes on one schema, but for every seventh, which has another, and every ninth, which has none.
+fn scenes_on_several_schemas() -> (Bundle, Folder) {
+    let schema = |name: &str| {
+        format!(
+            "state: {{ run.{name}: {{ type: int, default: 0 }} }}\n\
+             entities: {{ {name}: {{ members: [{name}1] }} }}\n\
+             relations: {{ {name}Seen: {{ args: [{name}] }}, {name}Known: {{ args: [{name}], derive: true }} }}\n\
+             rules: [\"{name}Known(A) :- {name}Seen(A)\"]\nfacts: [\"{name}Seen({name}1)\"]"
+        )
+    };
+    let story = Story::of(&[
+        ("town.schema.yaml", &schema("town")),
+        ("ship.schema.yaml", &schema("ship")),
+    ]);
+    for n in 10..50 {
+        let uses = match (n % 7, n % 9) {
+            (0, _) => "uses: ship.schema.yaml",
+            (_, 0) => "",
+            _ => "uses: town.schema.yaml",
+        };
+        let scene = format!("---\nkind: scene\nid: s{n}\n{uses}\n---\n@ida: Hello.\n");
+        story.0.write(&format!("s{n}.lute"), scene);
+    }
+    let (bundle, folder) = (story.bundle(), Folder::empty());
+    bundle.write(folder.path()).unwrap();
+    (bundle, folder)
+}
+
+#[test]
+fn documents_share_the_schemas_that_they_repeat_and_no_others() {
+    let (bundle, folder) = scenes_on_several_schemas();
+    // Each thread shares among the stretch of documents that it reads.
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build();
+    let read = pool
+        .unwrap()
+        .install(|| Bundle::read(folder.path()).unwrap());
+    assert_eq!(read, bundle);
+    let [a, b] = [&read.artifacts[0], &read.artifacts[1]];
+    assert!(!a.rules.is_empty() && Arc::ptr_eq(&a.rules, &b.rules));
+    let [a, b] = [a, b].map(|artifact| artifact.state.iter().next().unwrap());
+    assert!(Arc::ptr_eq(a, b));
+}
+
+#[test]
+fn a_fault_in_a_repeated_schema_is_placed_in_its_file() {
+    let (_, folder) = scenes_on_several_schemas();
+    let json = folder.read("s11.lute.json");
+    let json = json.replace("\"derive\":true", "\n\"derive\":7");
+    folder.write("s11.lute.json", format!("\n\n{json}"));
+    let error = Bundle::read(folder.path()).unwrap_err().to_string();
+    assert!(
+        error.contains("s11.lute.json: invalid type: integer `7`, expected a boolean at line 4 "),
+        "{error}"
+    );
 }

@@ -31,6 +31,7 @@ pub(super) struct Story<'a> {
 impl<'a> Story<'a> {
     pub fn new(subject: Subject<'a>) -> Self {
         let runtime = subject.runtime;
+        runtime.link_every_document();
         let flow = Flow::new(runtime, subject.bindings);
         let index = &runtime.bundle().index;
         let derived_from = if index.rules.is_empty() {
