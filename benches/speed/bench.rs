@@ -59,6 +59,25 @@ impl Bench {
         Ok(command)
     }
 
+    /// A story's bundle, written on first use.
+    pub fn compiled(&self, story: &Path) -> Result<PathBuf> {
+        let bundle = story.with_extension("bundle");
+        if !bundle.exists() {
+            self.run("bundle", story, &["-o", &bundle.to_string_lossy()])?;
+        }
+        Ok(bundle)
+    }
+
+    /// Plays a story in plain mode, taking the first option at each of its `questions`.
+    pub fn read_to_the_end(&self, story: &Path, questions: usize) -> Result<measure::Run> {
+        let mut command = self.command(&"1\n".repeat(questions + 1))?;
+        let run = measure::run(command.args(["--plain", "--no-audio"]).arg(story))?;
+        let has_ended = run.output.contains("The End");
+        Ok(has_ended
+            .then_some(run)
+            .ok_or("plain mode stopped short of the end")?)
+    }
+
     /// Runs a subcommand on a story.
     pub fn run(&self, subcommand: &str, story: &Path, options: &[&str]) -> Result<measure::Run> {
         measure::run(self.command("")?.arg(subcommand).arg(story).args(options))

@@ -1,4 +1,7 @@
 //! The novel beside its ink twin: lines per second, time to the first line, and memory.
+//!
+//! A machine's speed drifts, so all figures are taken once in each round, and a ratio is
+//! always of two figures from the same round.
 
 use std::cell::LazyCell;
 use std::path::Path;
@@ -6,22 +9,24 @@ use std::path::Path;
 use serde::Deserialize;
 
 use crate::bench::{Bench, attempt};
+use crate::measure::Run;
 use crate::peers::{Peers, Played};
 use crate::project::prose;
 use crate::table::{self, count, memory, ratio, time};
 use crate::terminal::Terminal;
-use crate::{Result, measure};
+use crate::{Result, measure, novel};
 
 /// A figure that is measured when a row first asks for it.
 type Lazy<'a, T> = LazyCell<Option<T>, Box<dyn FnOnce() -> Option<T> + 'a>>;
 
-/// Everything that can be measured at one size.
+/// One round of everything that can be measured at one size.
 struct Figures<'a> {
     one_job: Lazy<'a, f64>,
     two_jobs: Lazy<'a, f64>,
     from_source: Lazy<'a, f64>,
     from_bundle: Lazy<'a, f64>,
     peak_bytes: Lazy<'a, f64>,
+    read_through: Lazy<'a, Run>,
     rinklecate: Lazy<'a, f64>,
     bladeink: Lazy<'a, Played>,
     inkjs: Lazy<'a, Played>,
@@ -35,7 +40,7 @@ type Row = (
     &'static str,
 );
 
-const ROWS: [Row; 17] = [
+const ROWS: [Row; 19] = [
     (
         "lines per second: `smoke --jobs 1`",
         |of| *of.one_job,
@@ -116,6 +121,12 @@ const ROWS: [Row; 17] = [
         "",
     ),
     (
+        "peak memory: reading it all in plain mode",
+        |of| of.read_through.as_ref()?.peak_bytes,
+        memory,
+        "",
+    ),
+    (
         "peak memory: bladeink",
         |of| of.bladeink.as_ref()?.peak_bytes,
         memory,
@@ -133,6 +144,12 @@ const ROWS: [Row; 17] = [
         ratio,
         "3×",
     ),
+    (
+        "reading it all in plain mode",
+        |of| Some(of.read_through.as_ref()?.seconds),
+        time,
+        "",
+    ),
 ];
 
 fn source_lead(of: &Figures) -> Option<f64> {
@@ -140,31 +157,43 @@ fn source_lead(of: &Figures) -> Option<f64> {
 }
 
 pub fn measure(bench: &Bench, peers: Option<&Peers>, sizes: &[usize]) {
-    let figures: Vec<_> = sizes
+    let wanted: Vec<_> = ROWS.iter().filter(|(name, ..)| bench.wants(name)).collect();
+    let columns: Vec<_> = sizes
         .iter()
-        .map(|&lines| Figures::new(bench, peers, lines))
+        .map(|&lines| medians(bench, peers, lines, &wanted))
         .collect();
-    let wanted = ROWS.iter().filter(|(name, ..)| bench.wants(name));
-    let rows: Vec<_> = wanted
-        .map(|(name, figure, unit, target)| {
-            table::row(name, figures.iter().map(figure), *unit, target)
+    let rows: Vec<_> = (wanted.iter().enumerate())
+        .map(|(row, (name, _, unit, target))| {
+            table::row(
+                name,
+                columns.iter().map(|column| column[row]),
+                *unit,
+                target,
+            )
         })
         .collect();
     table::print("Beside ink's runtimes", &table::by_size(sizes), &rows);
 }
 
+/// The figure of each row at one size.
+fn medians(bench: &Bench, peers: Option<&Peers>, lines: usize, rows: &[&Row]) -> Vec<Option<f64>> {
+    // A round of the largest story takes more than a minute.
+    let rounds = if lines > 500_000 { 3 } else { 9 };
+    let mut samples = vec![Vec::new(); rows.len()];
+    for _ in 0..rounds {
+        let round = Figures::new(bench, peers, lines);
+        for (samples, (_, figure, ..)) in samples.iter_mut().zip(rows) {
+            samples.extend(figure(&round));
+        }
+    }
+    let median = |samples| measure::percentile(samples, 50).ok();
+    samples.into_iter().map(median).collect()
+}
+
 impl<'a> Figures<'a> {
     fn new(bench: &'a Bench, peers: Option<&'a Peers>, lines: usize) -> Self {
-        // The largest stories take seconds a time, and vary least.
-        let times = if lines > 500_000 { 1 } else { 5 };
         let ours = |what, measure: fn(&Bench, &Path) -> Result<f64>| {
-            lazy(what, lines, move || {
-                measure::median(times, || measure(bench, &bench.novel(lines)?))
-            })
-        };
-        let peer = |what, play: fn(&Peers, usize) -> Result<Played>| match peers {
-            Some(peers) => lazy(what, lines, move || play(peers, lines)),
-            None => absent(),
+            lazy(what, lines, move || measure(bench, &bench.novel(lines)?))
         };
         Self {
             one_job: ours("smoke on one job", |bench, story| {
@@ -174,17 +203,16 @@ impl<'a> Figures<'a> {
                 lines_per_second(bench, story, "2")
             }),
             from_source: ours("the first line from source", first_line),
-            from_bundle: ours("the first line from a bundle", first_line_compiled),
-            peak_bytes: lazy("memory", lines, move || {
-                peak_bytes(bench, &bench.novel(lines)?)
+            from_bundle: ours("the first line from a bundle", |bench, story| {
+                first_line(bench, &bench.compiled(story)?)
             }),
-            rinklecate: peers.map_or_else(absent, |peers| {
-                lazy("rinklecate", lines, move || {
-                    measure::median(times, || peers.rinklecate(lines))
-                })
+            peak_bytes: ours("memory", peak_bytes),
+            read_through: lazy("plain mode", lines, move || {
+                bench.read_to_the_end(&bench.novel(lines)?, novel::questions(lines))
             }),
-            bladeink: peer("bladeink", Peers::bladeink),
-            inkjs: peer("inkjs", Peers::inkjs),
+            rinklecate: peer(peers, "rinklecate", lines, Peers::rinklecate),
+            bladeink: peer(peers, "bladeink", lines, Peers::bladeink),
+            inkjs: peer(peers, "inkjs", lines, Peers::inkjs),
         }
     }
 }
@@ -199,8 +227,16 @@ fn lazy<'a, T>(
     }))
 }
 
-fn absent<'a, T>() -> Lazy<'a, T> {
-    LazyCell::new(Box::new(|| None))
+fn peer<'a, T: 'a>(
+    peers: Option<&'a Peers>,
+    what: &'a str,
+    lines: usize,
+    measure: fn(&Peers, usize) -> Result<T>,
+) -> Lazy<'a, T> {
+    match peers {
+        Some(peers) => lazy(what, lines, move || measure(peers, lines)),
+        None => LazyCell::new(Box::new(|| None)),
+    }
 }
 
 fn lines_per_second(bench: &Bench, story: &Path, jobs: &str) -> Result<f64> {
@@ -225,14 +261,6 @@ fn first_line(bench: &Bench, story: &Path) -> Result<f64> {
             .arg(story),
         &prose(0),
     )
-}
-
-fn first_line_compiled(bench: &Bench, story: &Path) -> Result<f64> {
-    let bundle = story.with_extension("bundle");
-    if !bundle.exists() {
-        bench.run("bundle", story, &["-o", &bundle.to_string_lossy()])?;
-    }
-    first_line(bench, &bundle)
 }
 
 fn peak_bytes(bench: &Bench, story: &Path) -> Result<f64> {

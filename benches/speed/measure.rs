@@ -70,9 +70,19 @@ pub fn until_printed(command: &mut Command, text: &str) -> Result<f64> {
 }
 
 /// The median of `times` measurements.
-pub fn median(times: usize, mut measure: impl FnMut() -> Result<f64>) -> Result<f64> {
-    let samples = (0..times).map(|_| measure()).collect::<Result<_>>()?;
-    percentile(samples, 50)
+pub fn median(times: usize, measure: impl FnMut() -> Result<f64>) -> Result<f64> {
+    middle(times, measure, |sample| *sample)
+}
+
+/// Of `times` measurements, the one whose `figure` is the median.
+pub fn middle<T>(
+    times: usize,
+    mut measure: impl FnMut() -> Result<T>,
+    figure: impl Fn(&T) -> f64,
+) -> Result<T> {
+    let mut samples = (0..times).map(|_| measure()).collect::<Result<Vec<_>>>()?;
+    samples.sort_by(|a, b| figure(a).total_cmp(&figure(b)));
+    Ok(samples.into_iter().nth(times / 2).ok_or("no samples")?)
 }
 
 pub fn percentile(mut samples: Vec<f64>, percent: usize) -> Result<f64> {

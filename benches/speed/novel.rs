@@ -106,6 +106,11 @@ fn chapters(lines: usize) -> usize {
     lines.div_ceil(LINES_PER_PART * PARTS_PER_CHAPTER)
 }
 
+/// How many choices the story of about `lines` lines asks.
+pub fn questions(lines: usize) -> usize {
+    chapters(lines) * PARTS_PER_CHAPTER
+}
+
 fn parts(chapter: usize) -> impl Iterator<Item = Part> {
     let first = chapter * PARTS_PER_CHAPTER;
     (first..first + PARTS_PER_CHAPTER).map(|number| Part { number })

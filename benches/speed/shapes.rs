@@ -22,7 +22,7 @@ impl Shape {
     }
 }
 
-pub const SHAPES: [Shape; 5] = [
+pub const SHAPES: [Shape; 6] = [
     Shape {
         id: "scenes",
         name: "5,000 scenes on one occasion",
@@ -52,6 +52,12 @@ pub const SHAPES: [Shape; 5] = [
         name: "1,000 targets in the idle menu",
         size: 1_000,
         write: targets,
+    },
+    Shape {
+        id: "schema",
+        name: "1,000 scenes on a large schema",
+        size: 1_000,
+        write: large_schema,
     },
 ];
 
@@ -136,6 +142,29 @@ fn targets(folder: &Path, count: usize) -> Result<()> {
     };
     let schema = format!("{COUNTER}terminal: run.count >= 50\n");
     Project::create(folder, "", &schema)?.document("places", "lore", "", &each(count, visit))
+}
+
+/// Each compiled scene repeats the whole schema, which is as large at both sizes.
+fn large_schema(folder: &Path, count: usize) -> Result<()> {
+    const TOWNS: usize = 200;
+    let state = each(TOWNS, |n| {
+        format!("  run.fame{n}: {{ type: int, default: 0 }}\n")
+    });
+    let towns = each(TOWNS, |n| format!("t{n}, "));
+    let rules = each(TOWNS, |n| {
+        format!("  - 'known(t{n}) :- mapped(t{n}), cel(\"run.fame{n} > 2\")'\n")
+    });
+    let facts = each(TOWNS, |n| format!("  - mapped(t{n})\n"));
+    let schema = format!(
+        "state:\n{state}entities:\n  town: {{ members: [{towns}home] }}\n\
+         relations:\n  mapped: {{ args: [town] }}\n  known: {{ args: [town], derive: true }}\n\
+         rules:\n{rules}facts:\n{facts}"
+    );
+    let project = Project::create(folder, "", &schema)?;
+    (0..count).try_for_each(|n| {
+        let body = format!("## Scene\n{}::set{{run.fame{} += 1}}\n", line(n), n % TOWNS);
+        project.document(&format!("scene{n:04}"), "scene", "on: start\n", &body)
+    })
 }
 
 /// Lines with no choice between them.

@@ -17,6 +17,8 @@ use crate::shapes::{SHAPES, Shape};
 use crate::table::{self, MISSING, memory, ratio, time};
 use crate::terminal::Terminal;
 
+const TIMES: usize = 3;
+
 /// A story, and one way through it.
 struct Sample {
     folder: PathBuf,
@@ -25,9 +27,14 @@ struct Sample {
 
 type Interface = fn(&Bench, &Sample) -> Result<Run>;
 
-const INTERFACES: [(&str, Interface); 6] = [
+const INTERFACES: [(&str, Interface); 7] = [
     ("full screen", full_screen),
-    ("plain", plain),
+    ("plain", |bench, sample| {
+        bench.read_to_the_end(&sample.folder, sample.played.questions)
+    }),
+    ("plain, compiled", |bench, sample| {
+        bench.read_to_the_end(&bench.compiled(&sample.folder)?, sample.played.questions)
+    }),
     ("`events`", events),
     ("`test`", test),
     ("`smoke`", |bench, sample| {
@@ -56,7 +63,10 @@ pub fn measure(bench: &Bench) -> Result<()> {
         let (small, large) = (small?, large?);
         for (name, play) in wanted {
             let cells = attempt(&name, || {
-                Ok(cells(&play(bench, &small)?, &play(bench, &large)?))
+                let pair = || Ok([play(bench, &small)?, play(bench, &large)?]);
+                let [small, large] =
+                    measure::middle(TIMES, pair, |[small, large]| large.seconds / small.seconds)?;
+                Ok(cells(&small, &large))
             });
             rows.push(
                 [name]
@@ -123,21 +133,6 @@ fn full_screen(bench: &Bench, sample: &Sample) -> Result<Run> {
             is_waiting,
         );
     }
-}
-
-fn plain(bench: &Bench, sample: &Sample) -> Result<Run> {
-    let answers = "1\n".repeat(sample.played.questions + 1);
-    let run = measure::run(
-        bench
-            .command(&answers)?
-            .args(["--plain", "--no-audio"])
-            .arg(&sample.folder),
-    )?;
-    Ok(run
-        .output
-        .contains("The End")
-        .then_some(run)
-        .ok_or("plain mode stopped short of the end")?)
 }
 
 fn events(bench: &Bench, sample: &Sample) -> Result<Run> {
