@@ -30,8 +30,9 @@ pub struct Occasion {
     pub declared: Option<bundle::Occasion>,
     pub gate: Option<Condition>,
     pub outside_run: bool,
-    /// By target, the main seats and the `also` seats. Each range is in selection order.
-    pub seats: FxHashMap<Option<Text>, [Range<SeatId>; 2]>,
+    /// The main seats and the `also` seats that name no target. Each range is in selection order.
+    pub seats_for_any: [Range<SeatId>; 2],
+    pub seats_by_target: FxHashMap<Text, [Range<SeatId>; 2]>,
 }
 
 impl Occasion {
@@ -213,8 +214,12 @@ impl Program {
         }
         placed.sort_by(|(a, _), (b, _)| a.cmp(b));
         for (id, ((occasion, target, also), seat)) in placed.into_iter().enumerate() {
-            let range =
-                &mut self.occasions[occasion].seats.entry(target).or_default()[usize::from(also)];
+            let occasion = &mut self.occasions[occasion];
+            let ranges = match target {
+                Some(target) => occasion.seats_by_target.entry(target).or_default(),
+                None => &mut occasion.seats_for_any,
+            };
+            let range = &mut ranges[usize::from(also)];
             *range = if range.end == 0 { id } else { range.start }..id + 1;
             self.units[seat.unit].seats.push(id);
             self.seat_of.insert((seat.unit, seat.member.clone()), id);

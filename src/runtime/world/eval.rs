@@ -148,7 +148,7 @@ impl<'a> Scope<'a> {
             }),
             Node::Visited(unit) => Value::Bool(self.world.history.visited.contains(unit)),
             Node::Holds(query) => self.query(query, Value::Bool(false), |table, pattern| {
-                Value::Bool(table.matching(pattern, meter).next().is_some())
+                Value::Bool(table.has_match(pattern, meter))
             }),
             Node::Count(query) => self.query(query, Value::Int(0), |table, pattern| {
                 Value::Int(if pattern.iter().all(Option::is_none) {
@@ -261,9 +261,10 @@ impl<'a> Scope<'a> {
                         .map(Some),
                 },
             };
-            pattern = pattern
-                .zip(column)
-                .map(|(pattern, column)| pattern.into_iter().chain([column]).collect());
+            match (&mut pattern, column) {
+                (Some(pattern), Some(column)) => pattern.push(column),
+                _ => pattern = None,
+            }
         }
         let (table, undecided) = self.world.relation(self.program, query.relation);
         match (

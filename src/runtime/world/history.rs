@@ -2,6 +2,7 @@
 
 use imbl::{OrdMap, OrdSet};
 
+use super::seat_set::SeatSet;
 use super::{Truth, World, meter};
 use crate::runtime::ClockAt;
 use crate::runtime::program::{Period, Program, SeatId, Source, Spender, UnitId};
@@ -17,7 +18,7 @@ pub struct History {
     /// Beats whose `spentBy` has held, and where the clock stood then.
     pub latches: OrdMap<Spender, Option<ClockAt>>,
     /// The seats not ruled out by their `after` or a lasting spend, so that selection skips the rest.
-    pub(super) open: OrdSet<SeatId>,
+    pub(super) open: SeatSet,
 }
 
 /// When something was presented.
@@ -122,14 +123,8 @@ impl World {
             let member = program.seats[seat].member.as_deref();
             let spent =
                 || self.is_spent(program, unit, member) || self.is_latched(program, unit, member);
-            match (
-                unlocked && (timed || !spent()),
-                self.history.open.contains(&seat),
-            ) {
-                (true, false) => self.history.open.insert(seat),
-                (false, true) => self.history.open.remove(&seat),
-                _ => None,
-            };
+            let is_open = unlocked && (timed || !spent());
+            self.history.open.set(seat, is_open);
         }
     }
 

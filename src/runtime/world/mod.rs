@@ -13,6 +13,7 @@ pub mod meter;
 mod operators;
 mod render;
 mod resets;
+mod seat_set;
 mod standing;
 mod table;
 

@@ -102,25 +102,18 @@ impl World {
         program: &'a Program,
         filter: SeatFilter,
     ) -> impl Iterator<Item = (SeatId, Standing<'a>)> + use<'a> {
-        let open = |range: Range<SeatId>| {
-            let next = move |from: SeatId| {
-                self.history
-                    .open
-                    .get_next(&from)
-                    .copied()
-                    .filter(|&seat| seat < range.end)
-            };
-            std::iter::successors(
-                (range.start < range.end)
-                    .then(|| next(range.start))
-                    .flatten(),
-                move |seat| next(seat + 1),
-            )
-        };
-        let earlier = |a: &SeatId, b: &SeatId| program.seats[*a].rank < program.seats[*b].rank;
-        let [a, b, c, d] = filter.0.map(open);
-        (a.merge_by(b, earlier)
-            .merge_by(c.merge_by(d, earlier), earlier))
+        let first = |seats| self.history.open.first_within(seats);
+        let SeatFilter(ranges) = filter;
+        let mut heads = ranges.map(|seats| Some((first(seats.clone())?, seats.end)));
+        std::iter::from_fn(move || {
+            let rank = |(seat, _): (SeatId, _)| program.seats[seat].rank;
+            let head = heads
+                .iter_mut()
+                .min_by_key(|head| head.map_or(usize::MAX, rank))?;
+            let (seat, end) = (*head)?;
+            *head = first(seat + 1..end).map(|next| (next, end));
+            Some(seat)
+        })
         .map(|id| {
             self.meter.charge(meter::ROW);
             (
@@ -142,17 +135,10 @@ pub struct SeatFilter([Range<SeatId>; 4]);
 
 impl SeatFilter {
     pub fn new(program: &Program, occasion: OccasionId, target: Option<&str>) -> Self {
-        let of = |target: Option<&str>| {
-            program.occasions[occasion]
-                .seats
-                .get(&target.map(Into::into))
-                .cloned()
-                .unwrap_or_default()
-        };
-        let ([any_main, any_also], [main, also]) = (
-            of(None),
-            target.map(|target| of(Some(target))).unwrap_or_default(),
-        );
+        let occasion = &program.occasions[occasion];
+        let [any_main, any_also] = occasion.seats_for_any.clone();
+        let for_target = target.and_then(|target| occasion.seats_by_target.get(target));
+        let [main, also] = for_target.cloned().unwrap_or_default();
         Self([any_main, main, any_also, also])
     }
 

@@ -89,6 +89,18 @@ impl Table {
             })
     }
 
+    /// Whether any tuple fits a pattern. Most name every argument, and need no search.
+    pub fn has_match(&self, pattern: Pattern, meter: &Meter) -> bool {
+        match pattern.iter().copied().collect::<Option<Tuple>>() {
+            Some(tuple) => {
+                let is_there = self.contains(&tuple);
+                meter.charge(ROW * usize::from(is_there));
+                is_there
+            }
+            None => self.matching(pattern, meter).next().is_some(),
+        }
+    }
+
     /// The tuples added since an earlier copy of this table, unless some were also taken out.
     pub fn added_since(&self, earlier: &Self) -> Option<Vec<Tuple>> {
         let changes = earlier.rotations[0].diff(&self.rotations[0]);
