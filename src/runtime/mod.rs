@@ -61,8 +61,6 @@ mod world;
 
 use std::sync::OnceLock;
 
-use rayon::prelude::*;
-
 pub use contract::*;
 pub use program::LoadError;
 pub use stage::*;
@@ -101,10 +99,9 @@ impl Runtime {
         self.program.command(site)
     }
 
-    /// Links the documents that are not yet entered, for threads that would otherwise wait on each other to.
+    /// Links now what is otherwise linked on entry, where threads would wait for each other.
     pub(crate) fn link_every_document(&self) {
-        let documents = (0..self.program.documents.len()).into_par_iter();
-        documents.for_each(|document| _ = self.program.code(document));
+        self.program.keep_all_code();
     }
 
     /// Whether an expression or a marker of the story reads a state path.

@@ -10,14 +10,13 @@ mod text;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use rustc_hash::FxHashSet;
-
 pub(super) use needs::{Needs, locales};
 pub(super) use notices::{clock_label, titled};
 pub use sound::{SoundChange, SoundCue};
 
 use super::bindings::Bindings;
 use super::clock::seconds;
+use super::saves::ReadLines;
 use super::session::Voices;
 use super::{BacklogEntry, ChoiceView, LineView, Notice, PluginCall, StageCue};
 use crate::bundle::{Command, CommandKind, Text, Timing};
@@ -109,7 +108,7 @@ pub struct CueContext<'a> {
     /// The stage before the event.
     pub stage: &'a Stage,
     pub(super) tokens: &'a BTreeMap<Text, String>,
-    pub(super) read_lines: &'a FxHashSet<Text>,
+    pub(super) read_lines: &'a ReadLines,
     pub(super) voices: &'a Voices,
 }
 

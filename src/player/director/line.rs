@@ -96,9 +96,8 @@ impl Director {
         let Some(line) = self.open_line().filter(|line| !line.view.read) else {
             return;
         };
-        let (place, id) = ((entry, line.id), Text::from(&line.view.line_id));
-        if self.profile.read_lines.insert(id.clone()) {
-            self.new_marks.push((place, id.clone()));
+        let (place, id) = ([entry, line.id], Text::from(&line.view.line_id));
+        if self.profile.read_lines.mark(&id, place) {
             self.changes.marks.push((id, true));
         }
     }

@@ -36,7 +36,6 @@ use super::{
     Notice, NoticeKind, Pending, Phase, Player, PlayerBuilder, PlayerError, PlayerView,
     RuntimeSession, Settings, StartError,
 };
-use crate::bundle::Text;
 use crate::runtime::Stage;
 use story::Story;
 
@@ -85,8 +84,6 @@ pub(super) struct Director {
     settings: Settings,
     profile: Profile,
     changes: ProfileChanges,
-    /// The read marks added in this sitting, each with its log entry and event.
-    new_marks: Vec<((usize, usize), Text)>,
     keeper: Keeper,
     saves: Vec<Listed>,
     writing: saving::Writing,
@@ -155,7 +152,6 @@ impl Director {
             settings: profile.settings.clone(),
             profile,
             changes: ProfileChanges::default(),
-            new_marks: Vec::new(),
             keeper,
             saves,
             writing: saving::Writing::default(),

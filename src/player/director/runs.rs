@@ -174,14 +174,9 @@ impl Director {
 
     pub(super) fn restore(&mut self, save: SaveRuntime) -> Result<(), PlayerError> {
         self.history = History::restore(&self.story.runtime, save, self.limits())?;
-        let place = (self.history.session().log().count(), self.history.cursor);
-        for (_, line) in self
-            .new_marks
-            .extract_if(.., |(marked_at, _)| *marked_at > place)
-        {
-            self.profile.read_lines.remove(&line);
-            self.changes.marks.push((line, false));
-        }
+        let place = [self.history.session().log().count(), self.history.cursor];
+        let unread = self.profile.read_lines.unmark_after(place);
+        self.changes.marks.extend(unread.map(|line| (line, false)));
         self.jump();
         self.keep_the_place();
         Ok(())

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 use serde_with::{DefaultOnError, serde_as};
 
 use super::format::FORMAT_VERSION;
+use super::read_lines::{Marked, ReadLines};
 use crate::bundle::Text;
 use crate::player::{Setting, SettingChoices, Settings};
 use crate::runtime::Snapshot;
@@ -15,11 +16,10 @@ use crate::runtime::Snapshot;
 #[serde_as]
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Profile {
+pub(crate) struct Profile<Lines = ReadLines> {
     profile_version: Text,
     project: Text,
-    #[serde(serialize_with = "sorted")]
-    pub read_lines: FxHashSet<Text>,
+    pub read_lines: Lines,
     // Settings that another release wrote must not cost the reader their read marks.
     #[serde_as(deserialize_as = "DefaultOnError")]
     #[serde(default)]
@@ -32,33 +32,33 @@ pub(crate) struct Profile {
     pub lineage: Option<Arc<Snapshot>>,
 }
 
-fn sorted<S: Serializer>(ids: &FxHashSet<Text>, serializer: S) -> Result<S::Ok, S::Error> {
-    let mut ids: Vec<&Text> = ids.iter().collect();
-    ids.sort_unstable();
-    ids.serialize(serializer)
-}
-
-impl Profile {
-    pub(super) fn read(json: &[u8]) -> serde_json::Result<Self> {
+impl<'a, Lines: Deserialize<'a>> Profile<Lines> {
+    pub(super) fn read(json: &'a [u8]) -> serde_json::Result<Self> {
         let mut profile: Self = serde_json::from_slice(json)?;
         profile
             .lineage
             .take_if(|_| profile.profile_version != FORMAT_VERSION);
         Ok(profile)
     }
+}
 
-    pub(super) fn write(mut self, project: &str) -> serde_json::Result<Vec<u8>> {
-        self.profile_version = FORMAT_VERSION.into();
-        self.project = project.into();
-        serde_json::to_vec(&self)
+impl<Lines> Profile<Lines> {
+    fn with_lines<Other>(self, lines: impl FnOnce(Lines) -> Other) -> Profile<Other> {
+        Profile {
+            profile_version: self.profile_version,
+            project: self.project,
+            read_lines: lines(self.read_lines),
+            settings: self.settings,
+            tokens: self.tokens,
+            lineage: self.lineage,
+        }
     }
 
-    /// Takes in a profile that was used more recently, on another version of the story.
-    pub(super) fn absorb(&mut self, newer: Self) {
-        self.read_lines.extend(newer.read_lines);
-        self.tokens.extend(newer.tokens);
-        self.settings = newer.settings;
-        self.lineage = newer.lineage.or(self.lineage.take());
+    /// Takes in all but the read marks of a profile that was used more recently.
+    fn absorb(&mut self, newer: &Profile) {
+        self.tokens.extend(newer.tokens.clone());
+        self.settings = newer.settings.clone();
+        self.lineage = newer.lineage.clone().or(self.lineage.take());
     }
 }
 
@@ -89,19 +89,35 @@ impl ProfileChanges {
         self.lineage = later.lineage.or(self.lineage.take());
     }
 
-    pub(super) fn apply(&self, profile: &mut Profile) {
-        for (line, read) in &self.marks {
-            if *read {
-                profile.read_lines.insert(line.clone());
-            } else {
-                profile.read_lines.remove(line);
-            }
+    /// The `stored` profile of `project` with these changes, after those of a profile that was
+    /// used more recently, on another version of the story.
+    pub(super) fn write_over(
+        &self,
+        stored: Option<&[u8]>,
+        newer: Option<&Profile>,
+        project: &str,
+    ) -> serde_json::Result<Vec<u8>> {
+        let inherited = newer.iter().flat_map(|newer| newer.read_lines.ids());
+        let own = self.marks.iter().map(|(id, read)| (id.as_str(), *read));
+        let marks = inherited.map(|id| (id, true)).chain(own).collect();
+        let mut profile = match stored {
+            Some(json) => Profile::<&RawValue>::read(json)?.with_lines(Some),
+            None => Profile::default(),
+        }
+        .with_lines(|stored| Marked::new(stored, marks));
+        if let Some(newer) = newer {
+            profile.absorb(newer);
         }
         self.apply_settings(&mut profile.settings);
         profile.tokens.extend(self.tokens.clone());
         if let Some(lineage) = &self.lineage {
             profile.lineage.clone_from(lineage);
         }
+        (profile.profile_version, profile.project) = (FORMAT_VERSION.into(), project.into());
+        let size = stored.map_or(0, <[u8]>::len) + profile.read_lines.added_bytes();
+        let mut json = Vec::with_capacity(size + size / 4);
+        serde_json::to_writer(&mut json, &profile)?;
+        Ok(json)
     }
 
     pub(super) fn apply_settings(&self, settings: &mut Settings) {

@@ -145,7 +145,8 @@ impl Machine<'_> {
 
     /// Takes an option of the menu that is waiting.
     pub fn take(&mut self, menu: Arc<Menu>, index: usize) -> Flow {
-        let (mut walk, Op::Menu(code)) = self.waiting_walk()? else {
+        let (mut walk, ops) = self.waiting_walk()?;
+        let Op::Menu(code) = &ops[walk.site.command] else {
             return Err(self.error(None, "no menu is waiting for an answer"));
         };
         let (chosen, option) = (&menu.options[index], &code.options[index]);
@@ -179,13 +180,13 @@ impl Machine<'_> {
     }
 
     /// After an exit, leaves the hub; after another option, runs its `<return>`; and then asks again.
-    pub(super) fn finish_hub_body(&mut self, walk: &mut Walk) {
+    pub(super) fn finish_hub_body(&mut self, walk: &mut Walk, ops: &[Op]) {
         let Some(mut visit) = walk.visits.pop() else {
             return;
         };
         walk.site.command = visit.hub;
         let hub = walk.site;
-        let Op::Menu(code) = self.op_at(hub) else {
+        let Op::Menu(code) = &ops[hub.command] else {
             return;
         };
         match (visit.body.take(), &code.on_return) {

@@ -64,7 +64,8 @@ impl<'a> Machine<'a> {
 
     /// Gives the waiting call its result, and then makes the host's own writes.
     pub fn answer_call(&mut self, result: &Map<Value>, changes: Changes) -> Flow {
-        let (mut walk, Op::Plugin(code)) = self.waiting_walk()? else {
+        let (mut walk, ops) = self.waiting_walk()?;
+        let Op::Plugin(code) = &ops[walk.site.command] else {
             return Err(self.error(None, "no bridge call is waiting for a result"));
         };
         let call = self.call_at(walk.site)?;

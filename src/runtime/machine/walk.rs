@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::menu::Visit;
 use super::{Flow, Machine, Stop, Task};
 use crate::bundle::{Applies, CommandKind, End, Text};
-use crate::runtime::program::{Body, MatchCode, Op, Template, UnitId};
+use crate::runtime::program::{Body, Code, MatchCode, Op, Template, UnitId};
 use crate::runtime::world::Filled;
 use crate::runtime::{Cause, RecordKind, Rendered, Site, Value};
 
@@ -17,6 +17,8 @@ pub struct Walk {
     /// The command to run next.
     pub site: Site,
     end: usize,
+    /// Its document's code, on a first entry.
+    lent_code: Option<Arc<[Op]>>,
     /// What is being presented; none in a quest's body.
     pub unit: Option<UnitId>,
     /// What `occasion.target` is.
@@ -93,17 +95,13 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    /// Takes back the walk that waits at a menu or a bridge call.
-    pub(super) fn waiting_walk(&mut self) -> Flow<(Walk, &'a Op)> {
-        let Some(Task::Walk(walk)) = self.plan.tasks.pop() else {
+    /// Takes back the walk that waits at a menu or a bridge call, with its document's code.
+    pub(super) fn waiting_walk(&mut self) -> Flow<(Walk, Code<'a>)> {
+        let Some(Task::Walk(mut walk)) = self.plan.tasks.pop() else {
             return Err(self.error(None, "nothing is waiting for an answer"));
         };
-        let op = self.op_at(walk.site);
-        Ok((walk, op))
-    }
-
-    pub(super) fn op_at(&self, site: Site) -> &'a Op {
-        &self.program.code(site.document)[site.command]
+        let ops = self.program.code(walk.site.document, &mut walk.lent_code);
+        Ok((walk, ops))
     }
 
     pub(super) fn command_at(&self, site: Site) -> &'a CommandKind {
@@ -112,12 +110,12 @@ impl<'a> Machine<'a> {
 
     /// Runs to the end of the body, or to an `::end`, which it then returns.
     fn run_commands(&mut self, walk: &mut Walk) -> Flow<Option<&'a End>> {
-        let ops = self.program.code(walk.site.document);
+        let ops = &*self.program.code(walk.site.document, &mut walk.lent_code);
         loop {
             let site = walk.site;
             self.count_command(Some(site))?;
             match walk.visits.last() {
-                Some(visit) if visit.is_past_body(site.command) => self.finish_hub_body(walk),
+                Some(visit) if visit.is_past_body(site.command) => self.finish_hub_body(walk, ops),
                 None if site.command >= walk.end => return Ok(None),
                 _ => match &ops[site.command] {
                     Op::Unlinked if let CommandKind::End(end) = self.command_at(site) => {

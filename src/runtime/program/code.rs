@@ -1,21 +1,10 @@
 //! What linking makes of each command.
 
 use std::ops::Range;
-use std::sync::OnceLock;
 
-use super::{Node, PathId, QuestId, Template};
+use super::{Node, PathId, Template};
 use crate::bundle::{BinaryOp, Position, Text};
-use crate::runtime::{Construct, Value};
-
-/// A linked document.
-#[derive(Default)]
-pub struct Document {
-    /// Read it through `Program::code`.
-    pub(super) code: OnceLock<Box<[Op]>>,
-    /// What its `scene.*` paths start as, sorted by path.
-    pub scene_defaults: Vec<(PathId, Value)>,
-    pub quests: Range<QuestId>,
-}
+use crate::runtime::Construct;
 
 /// A linked command. Targets are command indices.
 ///

@@ -7,6 +7,7 @@ mod beats;
 mod clock;
 mod code;
 mod compiler;
+mod documents;
 mod expr;
 mod linker;
 mod paths;
@@ -24,8 +25,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 pub use beats::{Occasion, Seat};
 pub use clock::Clock;
-pub use code::{Document, MatchCode, MenuCode, Op, OptionCode, PluginCode, SetCode};
+pub use code::{MatchCode, MenuCode, Op, OptionCode, PluginCode, SetCode};
 pub use compiler::Compiler;
+pub use documents::{Code, Document};
 pub use expr::{Arg, Condition, Node, Query};
 pub use paths::{Path, TARGET, canonical, default_of, fit, reserved_default, suits};
 pub use quests::{Body, Objective, Quest, Reward, Season};

@@ -73,7 +73,11 @@ impl Vault {
         changes: ProfileChanges,
         runtime: &Runtime,
     ) -> Result<(), SaveError> {
-        self.unwritten.append(changes);
+        if self.unwritten.is_empty() {
+            self.unwritten = changes;
+        } else {
+            self.unwritten.append(changes);
+        }
         if self.unwritten.is_empty() {
             return Ok(());
         }
@@ -85,12 +89,9 @@ impl Vault {
         };
         let merge = |vault: &Self| {
             vault.store.update(&key, &mut |json| {
-                let mut profile = json.map(Profile::read).transpose()?.unwrap_or_default();
-                if let Some(earlier) = earlier.clone() {
-                    profile.absorb(earlier);
-                }
-                vault.unwritten.apply(&mut profile);
-                Ok(profile.write(runtime.fingerprint())?)
+                Ok(vault
+                    .unwritten
+                    .write_over(json, earlier.as_ref(), runtime.fingerprint())?)
             })
         };
         if merge(self).is_err() {

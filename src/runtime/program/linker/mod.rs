@@ -4,10 +4,9 @@ mod menu;
 mod text;
 
 use std::ops::Range;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use itertools::Itertools;
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::code::{Arm, MatchCode, Op, PluginCode, SetCode};
@@ -20,71 +19,15 @@ use crate::bundle::{
 };
 use crate::runtime::{Site, Value};
 
-/// The code of a longer document is kept from loading, since linking it again would hold up a frame.
-const MOST_COMMANDS_LINKED_ON_ENTRY: usize = 4096;
-
 /// What loading learns from one document's commands.
-struct Checked {
-    code: Option<Box<[Op]>>,
-    reads: Reads,
-    scene_defaults: Vec<(PathId, Value)>,
-    call_sites: Vec<Site>,
+pub(super) struct Checked {
+    pub code: Option<Box<[Op]>>,
+    pub reads: Reads,
+    pub scene_defaults: Vec<(PathId, Value)>,
+    pub call_sites: Vec<Site>,
 }
 
-impl Program {
-    /// A document's code. A sitting enters few of a large story's documents, so it is linked on entry.
-    pub fn code(&self, document: usize) -> &[Op] {
-        self.documents[document].code.get_or_init(|| {
-            let code = Linker::new(self, document).link();
-            code.expect("loading linked the same commands against the same names")
-        })
-    }
-
-    /// Links every document to find its faults and what it reads. No name may be added after this.
-    pub(super) fn check_documents(&mut self) -> Result<(), LoadError> {
-        let documents = (0..self.documents.len()).into_par_iter();
-        let checked: Vec<_> = documents.map(|document| self.check(document)).collect();
-        for (index, checked) in checked.into_iter().enumerate() {
-            let checked = checked?;
-            self.note_reads(checked.reads);
-            self.call_sites.extend(checked.call_sites);
-            self.size += self.bundle.artifacts[index].commands.len();
-            let document = &mut self.documents[index];
-            document.scene_defaults = checked.scene_defaults;
-            document.code = checked.code.map(OnceLock::from).unwrap_or_default();
-        }
-        Ok(())
-    }
-
-    fn check(&self, document: usize) -> Result<Checked, LoadError> {
-        let mut linker = Linker::new(self, document);
-        if let Some(position) = targets::first_out_of_order(&linker.artifact.commands) {
-            let path = self.document_path(document);
-            return Err(LoadError::at(path, position, "it is out of order"));
-        }
-        let code = if linker.artifact.commands.len() > MOST_COMMANDS_LINKED_ON_ENTRY {
-            Some(linker.link()?)
-        } else {
-            linker.check()?;
-            None
-        };
-        let in_scene = (linker.own_paths.iter()).filter(|(path, _)| self.paths[*path].in_scene);
-        let calls = (linker.artifact.commands.iter())
-            .positions(|command| matches!(command.kind, CommandKind::Plugin(_)));
-        let mut reads = linker.compiler.reads;
-        reads.sources = Vec::from_iter(FxHashSet::from_iter(reads.sources));
-        Ok(Checked {
-            reads,
-            scene_defaults: in_scene
-                .filter_map(|(path, entry)| Some((*path, default_of(entry)?)))
-                .collect(),
-            call_sites: calls.map(|command| Site { document, command }).collect(),
-            code,
-        })
-    }
-}
-
-struct Linker<'a> {
+pub(super) struct Linker<'a> {
     program: &'a Program,
     document: usize,
     artifact: &'a Artifact,
@@ -95,7 +38,7 @@ struct Linker<'a> {
 }
 
 impl<'a> Linker<'a> {
-    fn new(program: &'a Program, document: usize) -> Self {
+    pub fn new(program: &'a Program, document: usize) -> Self {
         let artifact = &program.bundle.artifacts[document];
         let own = artifact
             .state
@@ -115,13 +58,40 @@ impl<'a> Linker<'a> {
         }
     }
 
-    fn link(&mut self) -> Result<Box<[Op]>, LoadError> {
+    pub fn link(&mut self) -> Result<Box<[Op]>, LoadError> {
         let commands = self.artifact.commands.iter().enumerate();
         all(commands.map(|(at, command)| self.placed_op(at, command))).map(Box::from)
     }
 
-    /// Links without keeping anything. A line with no details reads nothing and has no faults.
-    fn check(&mut self) -> Result<(), LoadError> {
+    pub fn check(mut self, keeps_code: bool) -> Result<Checked, LoadError> {
+        let (program, document, commands) = (self.program, self.document, &self.artifact.commands);
+        if let Some(position) = targets::first_out_of_order(commands) {
+            let path = program.document_path(document);
+            return Err(LoadError::at(path, position, "it is out of order"));
+        }
+        let code = if keeps_code {
+            Some(self.link()?)
+        } else {
+            self.link_and_forget()?;
+            None
+        };
+        let in_scene = (self.own_paths.iter()).filter(|(path, _)| program.paths[*path].in_scene);
+        let calls =
+            (commands.iter()).positions(|command| matches!(command.kind, CommandKind::Plugin(_)));
+        let mut reads = self.compiler.reads;
+        reads.sources = Vec::from_iter(FxHashSet::from_iter(reads.sources));
+        Ok(Checked {
+            code,
+            reads,
+            scene_defaults: in_scene
+                .filter_map(|(path, entry)| Some((*path, default_of(entry)?)))
+                .collect(),
+            call_sites: calls.map(|command| Site { document, command }).collect(),
+        })
+    }
+
+    /// Passes over lines with no details, which read nothing and can have no faults.
+    fn link_and_forget(&mut self) -> Result<(), LoadError> {
         for (at, command) in self.artifact.commands.iter().enumerate() {
             if !matches!(&command.kind, CommandKind::Line(line) if line.details.is_none()) {
                 self.placed_op(at, command)?;
