@@ -69,9 +69,19 @@ impl Bench {
     }
 
     /// Plays a story in plain mode, taking the first option at each of its `questions`.
-    pub fn read_to_the_end(&self, story: &Path, questions: usize) -> Result<measure::Run> {
+    pub fn read_to_the_end(
+        &self,
+        story: &Path,
+        questions: usize,
+        options: &[&str],
+    ) -> Result<measure::Run> {
         let mut command = self.command(&"1\n".repeat(questions + 1))?;
-        let run = measure::run(command.args(["--plain", "--no-audio"]).arg(story))?;
+        let run = measure::run(
+            command
+                .args(["--plain", "--no-audio"])
+                .args(options)
+                .arg(story),
+        )?;
         let has_ended = run.output.contains("The End");
         Ok(has_ended
             .then_some(run)

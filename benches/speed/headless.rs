@@ -27,6 +27,7 @@ struct Figures<'a> {
     from_bundle: Lazy<'a, f64>,
     peak_bytes: Lazy<'a, f64>,
     read_through: Lazy<'a, Run>,
+    read_and_saved: Lazy<'a, Run>,
     rinklecate: Lazy<'a, f64>,
     bladeink: Lazy<'a, Played>,
     inkjs: Lazy<'a, Played>,
@@ -40,7 +41,7 @@ type Row = (
     &'static str,
 );
 
-const ROWS: [Row; 19] = [
+const ROWS: [Row; 20] = [
     (
         "lines per second: `smoke --jobs 1`",
         |of| *of.one_job,
@@ -127,6 +128,12 @@ const ROWS: [Row; 19] = [
         "",
     ),
     (
+        "peak memory: the same, keeping saves",
+        |of| of.read_and_saved.as_ref()?.peak_bytes,
+        memory,
+        "",
+    ),
+    (
         "peak memory: bladeink",
         |of| of.bladeink.as_ref()?.peak_bytes,
         memory,
@@ -139,7 +146,7 @@ const ROWS: [Row; 19] = [
         "",
     ),
     (
-        "**peak memory: bladeink over ours**",
+        "**peak memory: bladeink over the full screen**",
         |of| Some(of.bladeink.as_ref()?.peak_bytes? / (*of.peak_bytes)?),
         ratio,
         "3×",
@@ -208,7 +215,12 @@ impl<'a> Figures<'a> {
             }),
             peak_bytes: ours("memory", peak_bytes),
             read_through: lazy("plain mode", lines, move || {
-                bench.read_to_the_end(&bench.novel(lines)?, novel::questions(lines))
+                bench.read_to_the_end(&bench.novel(lines)?, novel::questions(lines), &[])
+            }),
+            read_and_saved: lazy("plain mode with saves", lines, move || {
+                let saves = bench.fresh_folder()?;
+                let options = ["--data-dir", &saves.to_string_lossy()];
+                bench.read_to_the_end(&bench.novel(lines)?, novel::questions(lines), &options)
             }),
             rinklecate: peer(peers, "rinklecate", lines, Peers::rinklecate),
             bladeink: peer(peers, "bladeink", lines, Peers::bladeink),

@@ -30,10 +30,14 @@ type Interface = fn(&Bench, &Sample) -> Result<Run>;
 const INTERFACES: [(&str, Interface); 7] = [
     ("full screen", full_screen),
     ("plain", |bench, sample| {
-        bench.read_to_the_end(&sample.folder, sample.played.questions)
+        bench.read_to_the_end(&sample.folder, sample.played.questions, &[])
     }),
     ("plain, compiled", |bench, sample| {
-        bench.read_to_the_end(&bench.compiled(&sample.folder)?, sample.played.questions)
+        bench.read_to_the_end(
+            &bench.compiled(&sample.folder)?,
+            sample.played.questions,
+            &[],
+        )
     }),
     ("`events`", events),
     ("`test`", test),

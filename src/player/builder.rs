@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::bindings::Bindings;
 use super::director::Director;
 use super::{
-    AssetLoader, AudioPort, CueFactory, Inspector, KeyValueStore, MemoryStore, NoAssets, NoHost,
-    Player, PlayerError, PlayerHost, Presenter, RuntimeSession, Setting, Silence, StandardCues,
+    AssetLoader, AudioPort, CueFactory, Inspector, KeyValueStore, NoAssets, NoHost, Player,
+    PlayerError, PlayerHost, Presenter, RuntimeSession, Setting, Silence, StandardCues,
 };
 use crate::runtime::{Input, Runtime, Seed, Snapshot};
 
@@ -15,7 +15,7 @@ pub struct PlayerBuilder {
     pub(super) runtime: Arc<Runtime>,
     pub(super) bindings: Bindings,
     pub(super) ports: Ports,
-    pub(super) store: Arc<dyn KeyValueStore>,
+    pub(super) store: Option<Arc<dyn KeyValueStore>>,
     pub(super) reader_store: Option<Arc<dyn KeyValueStore>>,
     pub(super) start: Start,
     pub(super) options: Options,
@@ -72,7 +72,7 @@ impl PlayerBuilder {
             runtime,
             bindings: Bindings::default(),
             ports,
-            store: Arc::new(MemoryStore::default()),
+            store: None,
             reader_store: None,
             start: Start::Seed(Box::default()),
             options: Options::default(),
@@ -118,9 +118,9 @@ impl PlayerBuilder {
         self
     }
 
-    /// Where this story's saves and profile are kept. The default is a [`MemoryStore`].
+    /// Where this story's saves and profile are kept. Without one, they last as long as the player.
     pub fn store(mut self, store: Arc<dyn KeyValueStore>) -> Self {
-        self.store = store;
+        self.store = Some(store);
         self
     }
 

@@ -76,11 +76,13 @@ async fn play(
     let programs = Programs::new(&args.programs, config, &story.location.whole_folder());
     let stop = Stop::listen()?;
     let (presenter, controls) = presenters.open(args.shown.starts_plain(&saved))?;
-    let builder = Player::builder(story.runtime.clone(), presenter)
+    let mut builder = Player::builder(story.runtime.clone(), presenter)
         .host(Box::new(programs))
-        .store(saves.story.clone())
         .reader_store(saves.reader.clone())
         .themes(presenters.themes().names());
+    if let Some(store) = &saves.story {
+        builder = builder.store(store.clone());
+    }
     let player = configure(authoring.configure(builder), args, story, &saved)
         .start()
         .await?;

@@ -20,8 +20,8 @@ const DEMO_FOLDER: &str = "demo";
 
 /// The stores of one sitting.
 pub struct Saves {
-    /// This story's saves and profile.
-    pub story: Arc<dyn KeyValueStore>,
+    /// This story's saves and profile, if they are to outlast the sitting.
+    pub story: Option<Arc<dyn KeyValueStore>>,
     /// The settings that all stories share.
     pub reader: Arc<dyn KeyValueStore>,
     /// The story's folder and canonical path, if the library is to record them.
@@ -33,7 +33,7 @@ impl Saves {
     /// touches a reader's saves. Without `keeps_saves`, only the settings are the reader's.
     pub fn open(story: &Story, data_dir: Option<&Path>, keeps_saves: bool) -> Outcome<Self> {
         let mut saves = Self {
-            story: Arc::new(MemoryStore::default()),
+            story: None,
             reader: Arc::new(MemoryStore::default()),
             claim: None,
         };
@@ -43,7 +43,7 @@ impl Saves {
         let data = config::data_folder(data_dir)?;
         saves.reader = Arc::new(FileStore::new(&data));
         if keeps_saves {
-            saves.story = Arc::new(FileStore::new(saves.choose_folder(story, &data)?));
+            saves.story = Some(Arc::new(FileStore::new(saves.choose_folder(story, &data)?)));
         }
         Ok(saves)
     }

@@ -46,7 +46,7 @@ pub(crate) struct Keeper {
 
 impl Keeper {
     pub fn start(
-        store: Arc<dyn KeyValueStore>,
+        store: Option<Arc<dyn KeyValueStore>>,
         reader_store: Option<Arc<dyn KeyValueStore>>,
     ) -> Self {
         let (jobs, mut queue) = mpsc::unbounded_channel::<Job>();

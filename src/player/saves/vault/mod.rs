@@ -12,7 +12,7 @@ use super::format::{FORMAT_VERSION, SaveFile, read_heading, read_runtime};
 use super::{ProfileChanges, SaveError, SaveHeading, SaveRuntime};
 use crate::intake::printable_line;
 use crate::player::session::{History, Limits, Voices};
-use crate::player::{KeyValueStore, SaveSummary, Slot};
+use crate::player::{KeyValueStore, MemoryStore, SaveSummary, Slot};
 use crate::runtime::Runtime;
 
 const PNG_URL: &str = "data:image/png;base64,";
@@ -67,6 +67,8 @@ impl Listed {
 
 pub(crate) struct Vault {
     store: Arc<dyn KeyValueStore>,
+    /// Only a later sitting reads the profile, so a store that ends with this one gets none.
+    outlasts_the_sitting: bool,
     reader_store: Option<Arc<dyn KeyValueStore>>,
     /// Changes that a failed write left over, for the next one.
     unwritten: ProfileChanges,
@@ -78,11 +80,12 @@ pub(crate) struct Vault {
 
 impl Vault {
     pub(super) fn new(
-        store: Arc<dyn KeyValueStore>,
+        store: Option<Arc<dyn KeyValueStore>>,
         reader_store: Option<Arc<dyn KeyValueStore>>,
     ) -> Self {
         Self {
-            store,
+            outlasts_the_sitting: store.is_some(),
+            store: store.unwrap_or_else(|| Arc::new(MemoryStore::default())),
             reader_store,
             unwritten: ProfileChanges::default(),
             profile_key: None,

@@ -82,6 +82,14 @@ impl Vault {
             return Ok(());
         }
         self.write_reader_settings()?;
+        if self.outlasts_the_sitting {
+            self.write_story_profile(runtime)?;
+        }
+        self.unwritten = ProfileChanges::default();
+        Ok(())
+    }
+
+    fn write_story_profile(&mut self, runtime: &Runtime) -> Result<(), SaveError> {
         let key = format!("profile:{}", runtime.fingerprint());
         let earlier = match self.profile_key.clone() {
             Some(earlier) if earlier != key => self.read_profile(&earlier)?,
@@ -106,7 +114,6 @@ impl Vault {
             )?;
             self.profile_key = Some(key);
         }
-        self.unwritten = ProfileChanges::default();
         Ok(())
     }
 
