@@ -18,7 +18,7 @@ use crate::player::{Action, Unfinished};
 
 /// How long a change waits for the end of the director's turn, and a key for the last key's effect.
 const TURN_PATIENCE: Duration = Duration::from_millis(25);
-/// The least time between frames that no key asked for.
+/// The least time between frames that no key asked for. A key starts it afresh.
 const FRAME_INTERVAL: Duration = Duration::from_millis(16);
 
 pub enum Message {
@@ -58,6 +58,7 @@ impl Driver {
             keys_wait_until: None,
             frame_due: None,
             next_free_frame: Instant::now(),
+            answers_a_key: false,
             has_asked: false,
             window_title: String::new(),
         };
@@ -119,7 +120,10 @@ struct Session {
     keys: VecDeque<(Event, Instant)>,
     keys_wait_until: Option<Instant>,
     frame_due: Option<Instant>,
+    /// The earliest time for a frame that no key asked for.
     next_free_frame: Instant,
+    /// The frame that is due answers a key, so a result that follows it need not wait.
+    answers_a_key: bool,
     has_asked: bool,
     window_title: String,
 }
@@ -203,6 +207,7 @@ impl Session {
                 Some(Key::REDRAW) => self.repaint(),
                 _ => action = gesture.and_then(|gesture| self.ui.lock().handle(&gesture, at, now)),
             }
+            (self.answers_a_key, self.next_free_frame) = (true, now);
             self.draw_by(if action.is_some() {
                 now + TURN_PATIENCE
             } else {
@@ -230,15 +235,17 @@ impl Session {
         }
         let mut ui = self.ui.lock();
         let frame = ui.frame(Terminal::area(), now);
-        self.next_free_frame = now + FRAME_INTERVAL;
         self.frame_due = ui
             .next_frame(now)
-            .map(|next| next.max(self.next_free_frame));
+            .map(|next| next.max(now + FRAME_INTERVAL));
         let title = (ui.story_name != self.window_title).then(|| ui.story_name.clone());
         let queries = (!self.has_asked).then(|| ui.terminal_queries());
         drop(ui);
 
-        terminal.draw(frame.buffer, frame.cursor)?;
+        let has_changed = terminal.draw(frame.buffer, frame.cursor)?;
+        if !std::mem::take(&mut self.answers_a_key) && has_changed {
+            self.next_free_frame = now + FRAME_INTERVAL;
+        }
         if let Some(title) = title {
             terminal.set_title(&title)?;
             self.window_title = title;

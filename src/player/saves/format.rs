@@ -117,8 +117,9 @@ fn read_versioned<T: serde::de::DeserializeOwned>(json: &[u8]) -> Result<T, Save
     struct Stamp {
         save_version: Text,
     }
-    serde_json::from_slice(json).or_else(|error| {
-        if let Ok(stamp) = serde_json::from_slice::<Stamp>(json) {
+    let json = str::from_utf8(json).map_err(|error| SaveError::SaveCorrupt(error.to_string()))?;
+    serde_json::from_str(json).or_else(|error| {
+        if let Ok(stamp) = serde_json::from_str::<Stamp>(json) {
             check_version(&stamp.save_version)?;
         }
         Err(SaveError::SaveCorrupt(error.to_string()))

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use serde::de::{SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_with::skip_serializing_none;
 
@@ -148,20 +149,34 @@ struct WireEntry {
 
 impl<'de> Deserialize<'de> for InputLog {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let mut log = Self::new(LogStart::Seed(Box::default()));
-        for (index, entry) in Vec::<WireEntry>::deserialize(deserializer)?
-            .into_iter()
-            .enumerate()
-        {
+        deserializer.deserialize_seq(LogVisitor)
+    }
+}
+
+struct LogVisitor;
+
+impl<'de> Visitor<'de> for LogVisitor {
+    type Value = InputLog;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("a sequence")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut entries: A) -> Result<InputLog, A::Error> {
+        let mut log = InputLog::new(LogStart::Seed(Box::default()));
+        for index in 0usize.. {
+            let Some(entry) = entries.next_element::<WireEntry>()? else {
+                break;
+            };
             match (entry.input, entry.seed, entry.snapshot) {
                 (Some(input), None, None) => log.push(Logged {
                     input,
                     by: entry.by,
                     answers: entry.answers,
                 }),
-                (None, Some(seed), None) if index == 0 => log = Self::new(LogStart::Seed(seed)),
+                (None, Some(seed), None) if index == 0 => log = InputLog::new(LogStart::Seed(seed)),
                 (None, None, Some(snapshot)) if index == 0 => {
-                    log = Self::new(LogStart::Snapshot(snapshot))
+                    log = InputLog::new(LogStart::Snapshot(snapshot))
                 }
                 _ => {
                     return Err(serde::de::Error::custom(format_args!(

@@ -93,16 +93,16 @@ impl Terminal {
         Rect::new(0, 0, columns.min(MAX_SIDE), rows.min(MAX_SIDE))
     }
 
-    /// Shows `frame`, sending only what differs from the last one.
-    pub fn draw(&mut self, frame: Buffer, cursor: Option<Position>) -> io::Result<()> {
+    /// Shows `frame`, sending only what differs from the last one. Says whether anything did.
+    pub fn draw(&mut self, frame: Buffer, cursor: Option<Position>) -> io::Result<bool> {
         let mut bytes = self.painter.paint(frame, cursor);
         if bytes.is_empty() {
-            return Ok(());
+            return Ok(false);
         }
         if self.link.is_answering() {
             self.link.ask_for_receipt(&mut bytes);
         }
-        send(&bytes)
+        send(&bytes).map(|()| true)
     }
 
     /// Sends queries. Their answers arrive as [`Input::Reply`], or never.
