@@ -347,3 +347,52 @@ async fn closing_says_when_the_place_could_not_be_kept() {
             .contains("disk full")
     );
 }
+
+/// A store that takes a tenth of a second over each autosave, on the test's paused clock.
+#[derive(Default)]
+struct Sluggish(MemoryStore);
+
+impl KeyValueStore for Sluggish {
+    fn get(&self, key: &str) -> io::Result<Option<Vec<u8>>> {
+        self.0.get(key)
+    }
+
+    fn update(&self, key: &str, change: Change) -> io::Result<()> {
+        if key == "save:auto" {
+            let delay = tokio::time::advance(std::time::Duration::from_millis(100));
+            tokio::runtime::Handle::current().block_on(delay);
+        }
+        self.0.update(key, change)
+    }
+
+    fn remove(&self, key: &str) -> io::Result<()> {
+        self.0.remove(key)
+    }
+
+    fn keys(&self) -> io::Result<Vec<String>> {
+        self.0.keys()
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_save_goes_ahead_of_a_resting_autosave_and_quitting_writes_that() {
+    let (story, store) = (story(FARE), Arc::new(Sluggish::default()));
+    let last_line = |key| {
+        let save: serde_json::Value =
+            serde_json::from_slice(&store.get(key).unwrap().unwrap()).unwrap();
+        save["lastLine"].as_str().unwrap().to_owned()
+    };
+    let rig = Rig::playing_with(&story, Recorder::default(), |builder| {
+        builder.store(store.clone())
+    })
+    .await;
+    rig.read_on().await;
+    rig.act(Action::QuickSave).await;
+    assert_eq!(["save:quick", "save:auto"].map(last_line), ["Two.", "One."]);
+    rig.choose("pay").await;
+    rig.player.shutdown().await.unwrap();
+    assert_eq!(
+        ["save:quick", "save:auto"].map(last_line),
+        ["Two.", "Paid."]
+    );
+}

@@ -153,10 +153,7 @@ impl Director {
     }
 
     pub(super) fn load(&mut self, slot: Slot, carry_over: bool) {
-        let (runtime, limits) = (self.story.runtime.clone(), self.limits());
-        let job = self
-            .keeper
-            .run(move |vault| vault.load(slot, &runtime, limits));
+        let job = (self.keeper).load(slot, self.story.runtime.clone(), self.limits());
         self.when_kept(
             Urgency::Holding,
             job,

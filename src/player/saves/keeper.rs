@@ -3,12 +3,14 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use tokio::sync::{Notify, mpsc, oneshot};
+use tokio::sync::{mpsc, oneshot};
 use tokio::time::{Instant, timeout_at};
 
 use super::vault::Vault;
-use super::{Draft, SaveError, Written};
+use super::{Draft, Loaded, SaveError, Written};
+use crate::player::session::Limits;
 use crate::player::{KeyValueStore, Pending, Slot, ready};
+use crate::runtime::Runtime;
 
 /// How long a save waits for its thumbnail before going without.
 const THUMBNAIL_PATIENCE: Duration = Duration::from_millis(500);
@@ -21,6 +23,17 @@ type Thumbnail = Option<Vec<u8>>;
 
 /// Gets ready when its turn comes, and yields the blocking work.
 type Job = Pending<Box<dyn FnOnce(&mut Vault) + Send>>;
+
+/// Where a job stands to the autosave.
+#[derive(Clone, Copy)]
+enum Turn {
+    /// It is the autosave, and rests before it is written.
+    Autosave,
+    /// It must find the autosave written, and so ends its rest.
+    AfterTheAutosave,
+    /// It has nothing to do with the autosave, and goes ahead of one that rests.
+    AtOnce,
+}
 
 /// A job's result, with what the vault had to warn of meanwhile.
 pub(crate) type Kept<T> = (Result<T, SaveError>, Vec<String>);
@@ -38,10 +51,8 @@ fn locked(autosaves: &Mutex<Autosaves>) -> MutexGuard<'_, Autosaves> {
 }
 
 pub(crate) struct Keeper {
-    jobs: mpsc::UnboundedSender<Job>,
+    jobs: mpsc::UnboundedSender<(Turn, Job)>,
     autosaves: Arc<Mutex<Autosaves>>,
-    /// Ends an autosave's rest, since the jobs behind it must find it written.
-    other_job: Arc<Notify>,
 }
 
 impl Keeper {
@@ -49,24 +60,14 @@ impl Keeper {
         store: Option<Arc<dyn KeyValueStore>>,
         reader_store: Option<Arc<dyn KeyValueStore>>,
     ) -> Self {
-        let (jobs, mut queue) = mpsc::unbounded_channel::<Job>();
-        let mut vault = Vault::new(store, reader_store);
-        tokio::spawn(async move {
-            while let Some(job) = queue.recv().await {
-                let work = job.await;
-                let done = tokio::task::spawn_blocking(move || {
-                    work(&mut vault);
-                    vault
-                });
-                let Ok(returned) = done.await else { return };
-                vault = returned;
-            }
-        });
-        Self {
-            jobs,
-            autosaves: Arc::default(),
-            other_job: Arc::default(),
-        }
+        let (jobs, queue) = mpsc::unbounded_channel();
+        let autosaves = Arc::default();
+        tokio::spawn(work_through(
+            queue,
+            Vault::new(store, reader_store),
+            Arc::clone(&autosaves),
+        ));
+        Self { jobs, autosaves }
     }
 
     /// Queues a job. It runs whether or not its result is awaited.
@@ -74,8 +75,12 @@ impl Keeper {
         &self,
         work: impl FnOnce(&mut Vault) -> Result<T, SaveError> + Send + 'static,
     ) -> Pending<Kept<T>> {
-        self.other_job.notify_one();
-        self.queue(async { work })
+        self.queue(Turn::AfterTheAutosave, async { work })
+    }
+
+    pub fn load(&self, slot: Slot, runtime: Arc<Runtime>, limits: Limits) -> Pending<Kept<Loaded>> {
+        let work = move |vault: &mut Vault| vault.load(slot, &runtime, limits);
+        self.queue(turn_for(slot), async { work })
     }
 
     pub fn save(
@@ -85,8 +90,7 @@ impl Keeper {
         thumbnail: Pending<Thumbnail>,
         overwrite: bool,
     ) -> Pending<Kept<Written>> {
-        self.other_job.notify_one();
-        self.queue(async move {
+        self.queue(turn_for(slot), async move {
             let png = in_time(thumbnail).await;
             move |vault: &mut Vault| vault.save(slot, draft, png, overwrite)
         })
@@ -99,12 +103,8 @@ impl Keeper {
         if waiting.is_some() {
             return ready((Ok(false), Vec::new()));
         }
-        let (autosaves, other_job) = (self.autosaves.clone(), self.other_job.clone());
-        self.queue(async move {
-            let rest_until = locked(&autosaves).rest_until;
-            if let Some(rested) = rest_until.filter(|rested| *rested > Instant::now()) {
-                timeout_at(rested, other_job.notified()).await.ok();
-            }
+        let autosaves = self.autosaves.clone();
+        self.queue(Turn::Autosave, async move {
             let next = locked(&autosaves).next.take();
             let latest = match next {
                 Some((draft, thumbnail)) => Some((draft, in_time(thumbnail).await)),
@@ -120,7 +120,11 @@ impl Keeper {
         })
     }
 
-    fn queue<T, W>(&self, prepare: impl Future<Output = W> + Send + 'static) -> Pending<Kept<T>>
+    fn queue<T, W>(
+        &self,
+        turn: Turn,
+        prepare: impl Future<Output = W> + Send + 'static,
+    ) -> Pending<Kept<T>>
     where
         T: Send + 'static,
         W: FnOnce(&mut Vault) -> Result<T, SaveError> + Send + 'static,
@@ -135,7 +139,7 @@ impl Keeper {
                     .ok();
             }) as _
         });
-        self.jobs.send(job).ok();
+        self.jobs.send((turn, job)).ok();
         let stopped = || {
             (
                 Err(SaveError::Store("the store has stopped working".to_owned())),
@@ -143,6 +147,45 @@ impl Keeper {
             )
         };
         Box::pin(async move { result.await.unwrap_or_else(|_| stopped()) })
+    }
+}
+
+fn turn_for(slot: Slot) -> Turn {
+    match slot {
+        Slot::Auto | Slot::Earlier(_) => Turn::AfterTheAutosave,
+        _ => Turn::AtOnce,
+    }
+}
+
+async fn work_through(
+    mut queue: mpsc::UnboundedReceiver<(Turn, Job)>,
+    mut vault: Vault,
+    autosaves: Arc<Mutex<Autosaves>>,
+) {
+    let mut resting = None;
+    loop {
+        let rest_until = locked(&autosaves).rest_until;
+        let next = match rest_until.filter(|rested| *rested > Instant::now()) {
+            _ if resting.is_none() => queue.recv().await,
+            Some(rested) => timeout_at(rested, queue.recv()).await.ok().flatten(),
+            None => None,
+        };
+        let due = match next {
+            Some((Turn::Autosave, job)) => [resting.replace(job), None],
+            Some((Turn::AfterTheAutosave, job)) => [resting.take(), Some(job)],
+            Some((Turn::AtOnce, job)) => [None, Some(job)],
+            None if resting.is_some() => [resting.take(), None],
+            None => return,
+        };
+        for job in due.into_iter().flatten() {
+            let work = job.await;
+            let done = tokio::task::spawn_blocking(move || {
+                work(&mut vault);
+                vault
+            });
+            let Ok(returned) = done.await else { return };
+            vault = returned;
+        }
     }
 }
 
