@@ -396,3 +396,22 @@ async fn a_save_goes_ahead_of_a_resting_autosave_and_quitting_writes_that() {
         ["Two.", "Paid."]
     );
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_save_whose_log_alone_is_damaged_is_set_aside() {
+    let rig = Rig::playing(&story(FARE)).await;
+    rig.read_on().await;
+    rig.act(Action::QuickSave).await;
+    let mut save = rig.stored("save:quick").unwrap();
+    save["runtime"]["log"][1] = serde_json::json!({ "input": 7 });
+    rig.store
+        .set("save:1", save.to_string().as_bytes())
+        .unwrap();
+    rig.act(Action::LoadSlot(ONE)).await;
+    let notices = rig.calls("notice").join("\n");
+    assert!(
+        notices.contains("of its log. It was set aside as corrupt:1:save:1"),
+        "{notices}"
+    );
+    assert_eq!(rig.stored("save:1"), None);
+}

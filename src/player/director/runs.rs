@@ -173,6 +173,7 @@ impl Director {
     }
 
     pub(super) fn restore(&mut self, save: SaveRuntime) -> Result<(), PlayerError> {
+        let save = save.map_log(|log| move || Ok(log.clone()));
         self.history = History::restore(&self.story.runtime, save, self.limits())?;
         let place = [self.history.session().log().count(), self.history.cursor];
         let unread = self.profile.read_lines.unmark_after(place);

@@ -159,7 +159,9 @@ impl Director {
             job,
             move |director, outcome| match outcome {
                 Ok(Loaded::Whole(history)) => {
-                    director.history = *history;
+                    let abandoned = std::mem::replace(&mut director.history, *history);
+                    // A long run takes a while to free.
+                    tokio::task::spawn_blocking(|| drop(abandoned));
                     director.jump();
                     director.notify(NoticeKind::Info, format!("Loaded: {}.", slot.label()));
                 }

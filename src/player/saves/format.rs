@@ -1,6 +1,7 @@
 //! The shape of a save.
 
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 use serde_with::skip_serializing_none;
 
 use crate::bundle::Text;
@@ -36,10 +37,10 @@ impl From<std::io::Error> for SaveError {
 #[skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct SaveRuntime {
+pub struct SaveRuntime<Log = InputLog> {
     /// The runtime after the last accepted input.
     pub snapshot: Snapshot,
-    pub log: InputLog,
+    pub log: Log,
     pub backlog: Vec<BacklogEntry>,
     /// Declared raises that have not been sent yet.
     pub pending_raises: Vec<PendingRaise>,
@@ -47,6 +48,19 @@ pub struct SaveRuntime {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) pending_steps: Vec<Input>,
     pub(crate) resume: Option<Box<Resume>>,
+}
+
+impl<Log> SaveRuntime<Log> {
+    pub(crate) fn map_log<Other>(self, change: impl FnOnce(Log) -> Other) -> SaveRuntime<Other> {
+        SaveRuntime {
+            snapshot: self.snapshot,
+            log: change(self.log),
+            backlog: self.backlog,
+            pending_raises: self.pending_raises,
+            pending_steps: self.pending_steps,
+            resume: self.resume,
+        }
+    }
 }
 
 /// Where in the last input's batch the reader was. The snapshot alone is at its end.
@@ -98,20 +112,26 @@ pub(super) fn read_heading(json: &[u8]) -> Result<SaveHeading, SaveError> {
     read_versioned(json)
 }
 
-pub(super) fn read_runtime(json: &[u8]) -> Result<SaveRuntime, SaveError> {
+/// Leaves the log for [`read_log`].
+pub(super) fn read_runtime(json: &[u8]) -> Result<SaveRuntime<&RawValue>, SaveError> {
     #[derive(Deserialize)]
     #[serde(rename_all = "camelCase")]
-    struct Body {
+    struct Body<Log> {
         save_version: Text,
-        runtime: SaveRuntime,
+        runtime: SaveRuntime<Log>,
     }
-    let body: Body = read_versioned(json)?;
+    let body: Body<_> = read_versioned(json)?;
     check_version(&body.save_version)?;
     Ok(body.runtime)
 }
 
+pub(super) fn read_log(json: &RawValue) -> Result<InputLog, SaveError> {
+    serde_json::from_str(json.get())
+        .map_err(|error| SaveError::SaveCorrupt(format!("{error} of its log")))
+}
+
 /// A file that does not parse is damaged, unless it says that it is of another format.
-fn read_versioned<T: serde::de::DeserializeOwned>(json: &[u8]) -> Result<T, SaveError> {
+fn read_versioned<'a, T: Deserialize<'a>>(json: &'a [u8]) -> Result<T, SaveError> {
     #[derive(Deserialize)]
     #[serde(rename_all = "camelCase")]
     struct Stamp {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::history::Point;
-use super::{Agenda, BacklogEntry, History, Limits, LogStart, RuntimeSession, Voices};
+use super::{Agenda, BacklogEntry, History, InputLog, Limits, LogStart, RuntimeSession, Voices};
 use crate::player::saves::Resume;
 use crate::player::{SaveError, SaveRuntime};
 use crate::runtime::{RejectCode, Rejected, Runtime, Snapshot};
@@ -40,9 +40,10 @@ impl History {
         }
     }
 
+    /// The save's log is asked for once its snapshot has been replayed, and may be read until then.
     pub fn restore(
         runtime: &Arc<Runtime>,
-        save: SaveRuntime,
+        save: SaveRuntime<impl Fn() -> Result<InputLog, SaveError>>,
         limits: Limits,
     ) -> Result<Self, SaveError> {
         let SaveRuntime {
@@ -55,7 +56,7 @@ impl History {
         } = save;
         let session_at = |snapshot: &Snapshot| {
             let state = runtime.restore(snapshot).map_err(refusal)?;
-            Ok::<_, SaveError>(RuntimeSession::at(runtime.clone(), state, log.clone()))
+            Ok::<_, SaveError>(RuntimeSession::at(runtime.clone(), state, log()?))
         };
         let agenda = Agenda {
             raises: pending_raises.into(),
@@ -79,7 +80,7 @@ impl History {
                     session_at(&snapshot)?;
                 }
                 let before = before.as_ref().map(session_at).transpose()?;
-                let session = last_batch(runtime, before.clone(), &log).map_err(refusal)?;
+                let session = last_batch(runtime, before.clone(), &log()?).map_err(refusal)?;
                 let mut history = Self::at(point(session, stage.clone()), limits);
                 history
                     .earlier
@@ -110,7 +111,7 @@ impl History {
 fn last_batch(
     runtime: &Arc<Runtime>,
     before: Option<RuntimeSession>,
-    log: &super::InputLog,
+    log: &InputLog,
 ) -> Result<RuntimeSession, Rejected> {
     let (mut session, inputs) = match (before, log.start()) {
         (Some(before), _) => (before, log.last().into_iter().collect()),

@@ -3,12 +3,13 @@
 mod profiles;
 
 use std::io;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+use std::thread;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 
-use super::format::{FORMAT_VERSION, SaveFile, read_heading, read_runtime};
+use super::format::{FORMAT_VERSION, SaveFile, read_heading, read_log, read_runtime};
 use super::{ProfileChanges, SaveError, SaveHeading, SaveRuntime};
 use crate::intake::printable_line;
 use crate::player::session::{History, Limits, Voices};
@@ -119,20 +120,29 @@ impl Vault {
         runtime: &Arc<Runtime>,
         limits: Limits,
     ) -> Result<Loaded, SaveError> {
-        let save = self.read(slot, read_runtime)?;
-        if save.snapshot.project != runtime.fingerprint() {
-            return Ok(Loaded::Outdated(Box::new(save)));
-        }
-        Ok(Loaded::Whole(Box::new(History::restore(
-            runtime, save, limits,
-        )?)))
+        self.read(slot, |json| {
+            let save = read_runtime(json)?;
+            if save.snapshot.project != runtime.fingerprint() {
+                let log = read_log(save.log)?;
+                return Ok(Ok(Loaded::Outdated(Box::new(save.map_log(|_| log)))));
+            }
+            // In a long run, reading the log takes half as long as replaying the snapshot.
+            let (unread, log) = (save.log, OnceLock::new());
+            let log = || log.get_or_init(|| read_log(unread)).clone();
+            let history = thread::scope(|scope| {
+                scope.spawn(log);
+                History::restore(runtime, save.map_log(|_| log), limits)
+            });
+            // A save that is well formed stays where it is, even if it does not fit.
+            log().map(|_| history.map(|history| Loaded::Whole(Box::new(history))))
+        })?
     }
 
     /// Reads a slot. A damaged one is set aside, so that nothing overwrites it.
     fn read<T>(
         &self,
         slot: Slot,
-        parse: fn(&[u8]) -> Result<T, SaveError>,
+        parse: impl FnOnce(&[u8]) -> Result<T, SaveError>,
     ) -> Result<T, SaveError> {
         match parse(&self.store.get(&slot.key())?.ok_or(SaveError::Empty)?) {
             Err(SaveError::SaveCorrupt(why)) => {
