@@ -37,6 +37,7 @@ pub use index::*;
 pub use line::*;
 pub use plugin::*;
 pub use position::Position;
+pub(crate) use sieve::Word;
 pub use staging::*;
 pub use state_table::StateTable;
 pub use value::*;

@@ -9,7 +9,7 @@ use serde::de::{DeserializeSeed, IntoDeserializer, MapAccess};
 /// A key or a name, borrowed from the JSON where it can be.
 #[derive(Deserialize)]
 #[serde(transparent)]
-pub(super) struct Word<'a>(#[serde(borrow)] pub Cow<'a, str>);
+pub struct Word<'a>(#[serde(borrow)] pub Cow<'a, str>);
 
 pub(super) trait Sieve: Sized {
     /// Reads the value of `key` if it is one to keep, and says whether it was.

@@ -46,7 +46,7 @@ impl<'a> Subject<'a> {
             map,
             parts: parts_of(bundle),
             documents: documents_of(bundle),
-            bridge_fields: bridge_fields_of(bundle),
+            bridge_fields: bridge_fields_of(runtime),
         }
     }
 
@@ -202,12 +202,9 @@ fn documents_of(bundle: &Bundle) -> FxHashMap<&OsStr, Vec<usize>> {
     documents
 }
 
-fn bridge_fields_of(bundle: &Bundle) -> FxHashMap<&str, BTreeSet<&str>> {
+fn bridge_fields_of(runtime: &Runtime) -> FxHashMap<&str, BTreeSet<&str>> {
     let mut fields = FxHashMap::<_, BTreeSet<_>>::default();
-    for command in bundle.commands() {
-        let CommandKind::Plugin(call) = &command.kind else {
-            continue;
-        };
+    for call in runtime.plugin_calls() {
         for (field, _) in call.results() {
             fields
                 .entry(call.tag.as_str())

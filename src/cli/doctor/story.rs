@@ -26,7 +26,7 @@ pub fn contents(story: &Story) -> Vec<Finding> {
 }
 
 pub fn calls(story: &Story, programs: &Programs, args: &programs::Args) -> Vec<Finding> {
-    let calls = Call::all_in(story.runtime.bundle());
+    let calls = Call::all_in(&story.runtime);
     let mut findings: Vec<_> = calls
         .iter()
         .map(|call| handler_of(call, programs))
@@ -34,7 +34,7 @@ pub fn calls(story: &Story, programs: &Programs, args: &programs::Args) -> Vec<F
     if findings.is_empty() {
         findings.push(Finding::fine("the story calls out to nothing"));
     }
-    let unused = args.unused(story.runtime.bundle()).into_iter();
+    let unused = args.unused(&story.runtime).into_iter();
     findings.extend(
         unused.map(|why| {
             Finding::warning(why, "name a bridge or a plugin record from the list above")

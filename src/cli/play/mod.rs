@@ -48,9 +48,7 @@ pub struct Args {
 pub fn run(args: Args) -> Outcome {
     let config = Config::load(args.config.as_deref())?;
     let story = super::until_exit(args.story.load()?);
-    story
-        .warnings
-        .extend(args.programs.unused(story.runtime.bundle()));
+    story.warnings.extend(args.programs.unused(&story.runtime));
     let authoring = Authoring::new(&args.authoring, &args.story, story)?;
     // The options that use the source map have their own copy.
     story.map = None;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use crate::bundle::{Bundle, CommandKind};
+use crate::runtime::Runtime;
 
 /// Whether a call waits for an answer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,23 +57,19 @@ pub struct Call<'a> {
 }
 
 impl<'a> Call<'a> {
-    /// Each directive that `bundle` calls, bridges first.
-    pub fn all_in(bundle: &'a Bundle) -> BTreeSet<Self> {
-        let commands = bundle.commands();
-        let calls = commands.filter_map(|command| {
-            let CommandKind::Plugin(call) = &command.kind else {
-                return None;
-            };
+    /// Each directive that a story calls, bridges first.
+    pub fn all_in(story: &'a Runtime) -> BTreeSet<Self> {
+        let calls = story.plugin_calls().map(|call| {
             let role = if call.results().next().is_some() {
                 Role::Bridge
             } else {
                 Role::Plugin
             };
-            Some(Self {
+            Self {
                 role,
                 plugin: call.plugin.as_deref(),
                 tag: &call.tag,
-            })
+            }
         });
         calls.collect()
     }

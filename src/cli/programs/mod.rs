@@ -16,9 +16,9 @@ use serde::{Deserialize, Serialize};
 pub use self::call::Call;
 use self::call::Role;
 use super::config;
-use crate::bundle::Bundle;
 use crate::intake::{CommandLine, Program, did_you_mean};
 use crate::player::{BridgeAnswer, BridgeCall, Handler, PlayerHost, PluginCall};
+use crate::runtime::Runtime;
 
 /// A command, and the calls that it is for: those of a role, named `TAG` or `PLUGIN/TAG`.
 type Assignment<'a> = (Role, &'a str, &'a CommandLine);
@@ -44,9 +44,9 @@ impl Args {
         })
     }
 
-    /// A message for each option that is for none of the calls in `bundle`.
-    pub fn unused(&self, bundle: &Bundle) -> Vec<String> {
-        let calls = LazyCell::new(|| Call::all_in(bundle));
+    /// A message for each option that is for none of the calls in `story`.
+    pub fn unused(&self, story: &Runtime) -> Vec<String> {
+        let calls = LazyCell::new(|| Call::all_in(story));
         let complaint = |(role, key, _): Assignment| {
             let named = || {
                 calls

@@ -1,6 +1,5 @@
 //! Read marks: as a sitting holds them, and as they are laid over a stored list.
 
-use std::borrow::Cow;
 use std::fmt;
 
 use rustc_hash::FxHashMap;
@@ -9,7 +8,7 @@ use serde::ser::SerializeSeq;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 use serde_json::value::RawValue;
 
-use crate::bundle::Text;
+use crate::bundle::{Text, Word};
 
 /// A place in a playthrough: how many inputs were sent, and which of the last one's events.
 pub(crate) type Place = [usize; 2];
@@ -101,9 +100,6 @@ impl Serialize for Marked<'_> {
 
 struct EachId<F>(F);
 
-#[derive(Deserialize)]
-struct Id<'a>(#[serde(borrow)] Cow<'a, str>);
-
 impl<'de, F: FnMut(&str) -> Result<(), E>, E: fmt::Display> Visitor<'de> for EachId<F> {
     type Value = ();
 
@@ -112,7 +108,7 @@ impl<'de, F: FnMut(&str) -> Result<(), E>, E: fmt::Display> Visitor<'de> for Eac
     }
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut ids: A) -> Result<(), A::Error> {
-        while let Some(Id(id)) = ids.next_element()? {
+        while let Some(Word(id)) = ids.next_element()? {
             self.0(&id).map_err(de::Error::custom)?;
         }
         Ok(())

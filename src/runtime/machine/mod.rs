@@ -145,7 +145,7 @@ impl<'a> Machine<'a> {
         self.world.scope(self.program, member)
     }
 
-    /// Inlined so that the event is built where it is kept. Copying it there took a tenth of a run.
+    /// Inlined so that the event is built where it is kept: copying it there is slow.
     #[inline(always)]
     fn record(&mut self, site: Site, kind: RecordKind) {
         self.world.meter.charge(copied_bytes(&kind));
